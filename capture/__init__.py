@@ -1,0 +1,1 @@
+"""Sources: where frames come from and controls go."""

@@ -1,0 +1,64 @@
+"""What the real-time sources need from an operating system's desktop."""
+
+import os
+import sys
+from collections.abc import Set
+from typing import NamedTuple, Protocol
+
+from capture.crops import Pixels, Rect
+from capture.errors import Problem
+
+
+class Window(NamedTuple):
+    id: int
+    title: str
+    application: str
+    area: Rect  # the client area, in the screen's physical pixels
+    visible: bool
+
+
+class Placement(NamedTuple):
+    window: Window
+    hidden: tuple[Rect, ...]  # parts of the screen under other windows, or beyond its edges
+
+
+class Desktop(Protocol):
+    def windows(self) -> list[Window]:
+        """The applications' main windows, topmost first."""
+
+    def locate(self, window_id: int) -> Placement | None:
+        """None once the window is closed. Its own dialogs do not count as hiding it."""
+
+    def screen_area(self) -> Rect: ...
+
+    def grab(self, area: Rect) -> Pixels: ...
+
+    def has_focus(self, window_id: int) -> bool: ...
+
+    def activate(self, window_id: int) -> None: ...
+
+    def hold(self, window_id: int, keys: Set[str]) -> bool:
+        """Hold exactly these keys. Without the focus, hold none and return False."""
+
+    def release(self, keys: Set[str] = frozenset()) -> None:
+        """Let go of all held keys, and of these, which another process pressed."""
+
+    def close(self) -> None: ...
+
+
+def has_display() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+
+
+def open_desktop() -> Desktop:
+    """The desktop that the user is looking at."""
+    if sys.platform != "linux":
+        raise Problem("Playing in a window needs an X11 desktop so far. Practice games work here.")
+    if os.environ.get("XDG_SESSION_TYPE") == "wayland":
+        raise Problem(
+            "Wayland does not let one program watch another's window. "
+            "Let Pixel Pupil launch the game as a program, or log in with X11."
+        )
+    from capture.x11.desktop import X11Desktop
+
+    return X11Desktop()

@@ -1,0 +1,112 @@
+"""Playing a window in real time: the part that the `window` and `program` sources share."""
+
+import time
+from abc import abstractmethod
+from collections.abc import Sequence, Set
+
+import numpy as np
+
+from capture.clock import StepClock
+from capture.crops import Crop, Pixels, Rect, cut, union
+from capture.desktop import Desktop, Placement
+from capture.errors import GameAway
+from capture.source import Capture, Controls, Setup, Source
+
+_FRAME_S = 1 / 60
+# Two frames, so that a game that polls its keys cannot miss a tap.
+_TAP_S = 2 * _FRAME_S
+_HIDDEN_GREY = 64
+_GRAB_ATTEMPTS = 3
+
+
+class ScreenSource(Source):
+    _desktop: Desktop
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._clock = StepClock(setup.step_ms)
+
+    @abstractmethod
+    def _locate(self) -> Placement:
+        """Where the game is now. Raises GameAway."""
+
+    @abstractmethod
+    def _hold(self, window_id: int, keys: Set[str]) -> None:
+        """Hold exactly these keys in the game. Raises GameAway."""
+
+    def _wait_until(self, moment: float) -> None:
+        time.sleep(max(moment - time.perf_counter(), 0))
+
+    def step(self, controls: Controls | None, crops: Sequence[Crop]) -> Capture:
+        end, spans = self._clock.next_step()
+        try:
+            if controls is None:
+                self._let_go()
+            else:
+                self._send(controls, end)
+            before = None
+            if any(crop.max_of_two for crop in crops):
+                self._wait_until(end - _FRAME_S)
+                before, _ = self._grab(crops)
+            self._wait_until(end)
+            frame, placed = self._grab(crops)
+        except GameAway:
+            self.release()
+            self._wait_until(end)
+            raise
+        if before is not None and before.shape != frame.shape:
+            before = None
+        pixels = [cut(crop, frame, before) for crop in placed]
+        return Capture(pixels, spans * self._setup.step_ms, late=spans > 1)
+
+    def picture(self) -> Pixels:
+        return picture_of(self._desktop, self._locate())
+
+    def release(self) -> None:
+        self._let_go()
+        self._clock.forget()
+
+    def _let_go(self) -> None:
+        self._desktop.release()
+
+    def _send(self, controls: Controls, step_end: float) -> None:
+        window_id = self._locate().window.id
+        self._hold(window_id, controls.held | controls.tapped)
+        if controls.tapped:
+            now = time.perf_counter()
+            self._wait_until(now + max(min(_TAP_S, (step_end - now) * 0.6), _FRAME_S))
+            self._hold(window_id, controls.held)
+
+    def _grab(self, crops: Sequence[Crop]) -> tuple[Pixels, list[Crop]]:
+        """One grab around all the crops, and the crops as they lie in it."""
+        for _ in range(_GRAB_ATTEMPTS):
+            placement = self._locate()
+            if not crops:
+                return np.empty(0, np.uint8), []
+            rects = [self._on_screen(crop.rect, placement) for crop in crops]
+            around = union(rects)
+            frame = self._desktop.grab(around)
+            # Had anything moved meanwhile, the grab could show another window.
+            if self._locate() == placement:
+                moved = (rect.moved(-around.x, -around.y) for rect in rects)
+                return frame, [c._replace(rect=r) for c, r in zip(crops, moved, strict=True)]
+        raise GameAway("Windows are moving about. Waiting for them to settle.")
+
+    def _on_screen(self, rect: Rect, placement: Placement) -> Rect:
+        area = placement.window.area
+        rect = rect.rescaled(self._setup.size or area.size, area.size).moved(area.x, area.y)
+        if any(rect.overlap(hidden) for hidden in placement.hidden):
+            raise GameAway("The game is covered or off the screen. Move it into full view.")
+        return rect
+
+
+def picture_of(desktop: Desktop, placement: Placement) -> Pixels:
+    """A window's client area, grey wherever something else is in the way."""
+    area = placement.window.area
+    picture = np.full((area.height, area.width, 3), _HIDDEN_GREY, np.uint8)
+    if shown := area.overlap(desktop.screen_area()):
+        shown.moved(-area.x, -area.y).of(picture)[:] = desktop.grab(shown)
+    for hidden in placement.hidden:
+        if part := area.overlap(hidden):
+            part.moved(-area.x, -area.y).of(picture)[:] = _HIDDEN_GREY
+    return picture

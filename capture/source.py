@@ -1,0 +1,80 @@
+"""What every source offers: one running copy of a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from capture.crops import Crop, Pixels, Size
+from capture.settings import Settings
+
+
+class Controls(NamedTuple):
+    held: frozenset[str] = frozenset()
+    tapped: frozenset[str] = frozenset()  # down for the first part of the step only
+
+
+HANDS_OFF = Controls()
+
+
+class Capture(NamedTuple):
+    crops: list[Pixels]
+    duration_ms: float
+    late: bool = False
+    true_score: float | None = None  # for tests and benchmarks alone
+
+
+class Setup(NamedTuple):
+    step_ms: int
+    size: Size | None  # of the client area that the crops refer to
+    seed: int | None = None
+
+
+class Source(ABC):
+    @abstractmethod
+    def step(self, controls: Controls | None, crops: Sequence[Crop]) -> Capture:
+        """Apply the controls, let one step pass and cut the crops. None merely watches.
+
+        Raises GameAway, with every key up, while the game cannot be seen or reached.
+        """
+
+    @abstractmethod
+    def picture(self) -> Pixels:
+        """The whole client area, for people to look at."""
+
+    def restart(self, seed: int | None = None) -> bool:
+        """Begin the game afresh, if this source is able to."""
+        return False
+
+    def come_forward(self) -> None:  # noqa: B027
+        """Ask for the keyboard focus, where the game shares a desktop with the user."""
+
+    def release(self) -> None:  # noqa: B027
+        """Let go of every key."""
+
+    def overhear(self, enabled: bool) -> frozenset[str]:
+        """The keys that a person pressed in the game's own window since the last call, or holds."""
+        return frozenset()
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of every key, and end whatever this source started."""
+
+
+class SourceSettings(Settings):
+    real_time: ClassVar[bool]
+    """False if the game waits while the agent thinks."""
+    on_desktop: ClassVar[bool] = False
+    """True if there is one copy, which shares the user's screen and keyboard."""
+    game_field: ClassVar[str]
+    """The setting that says where the game is."""
+
+    @property
+    def where(self) -> str:
+        return str(getattr(self, self.game_field))
+
+    @property
+    def risk(self) -> str | None:
+        """What opening this source does to the user's machine, to finish "It will ..."."""
+        return None
+
+    @abstractmethod
+    def open(self, setup: Setup) -> Source: ...

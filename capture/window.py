@@ -1,0 +1,138 @@
+"""The `window` source: a game that is open on the user's own desktop."""
+
+import re
+import time
+from collections.abc import Set
+from typing import Literal
+
+from pydantic import Field
+
+from capture.desktop import Placement, Window, open_desktop
+from capture.errors import BadInput, GameAway
+from capture.guard import Guard
+from capture.screen import ScreenSource
+from capture.source import Setup, SourceSettings
+
+_FOCUS_WAIT_S = 1.0
+
+
+class WindowSettings(SourceSettings):
+    real_time = True
+    on_desktop = True
+    game_field = "title"
+
+    kind: Literal["window"] = "window"
+    title: str = Field(min_length=1)
+    """Words that the window's title must contain. Numbers in it may change."""
+    application: str = ""
+    """The program that the window must belong to. Leave it empty to accept any."""
+    window_id: int = Field(0, json_schema_extra={"hidden": True})
+    """Decides between windows that both match."""
+
+    @classmethod
+    def of(cls, window: Window) -> "WindowSettings":
+        return cls(title=window.title, application=window.application, window_id=window.id)
+
+    @property
+    def risk(self) -> str:
+        return f"watch the window “{self.title}” and send keys to it"
+
+    def matches(self, window: Window) -> bool:
+        same_application = self.application in ("", window.application)
+        return same_application and _gist(self.title) in _gist(window.title)
+
+    def open(self, setup: Setup) -> "WindowSource":
+        return WindowSource(self, setup)
+
+
+def _gist(title: str) -> str:
+    """Games put their score or frame rate in the title."""
+    return re.sub(r"\d+", "0", title.casefold())
+
+
+class WindowSource(ScreenSource):
+    def __init__(self, settings: WindowSettings, setup: Setup) -> None:
+        super().__init__(setup)
+        self._settings = settings
+        self._desktop = open_desktop()
+        self._guard: Guard | None = None
+        try:
+            self._window_id = self._find()
+        except BadInput:
+            self._desktop.close()
+            raise
+
+    def come_forward(self) -> None:
+        self._started_guard()
+        self._desktop.activate(self._window_id)
+        patience = time.perf_counter() + _FOCUS_WAIT_S
+        while not self._desktop.has_focus(self._window_id) and time.perf_counter() < patience:
+            self._wait_until(time.perf_counter() + 0.02)
+        self._clock.forget()
+
+    def overhear(self, enabled: bool) -> frozenset[str]:
+        if not enabled and not self._guard:
+            return frozenset()
+        keys = self._started_guard().overhear(enabled)
+        return keys if keys and self._desktop.has_focus(self._window_id) else frozenset()
+
+    def close(self) -> None:
+        self._desktop.close()
+        if self._guard:
+            self._guard.announce(frozenset())
+            self._guard.close()
+
+    def _find(self) -> int:
+        settings = self._settings
+        matching = [window for window in self._desktop.windows() if settings.matches(window)]
+        if settings.window_id in (window.id for window in matching):
+            return settings.window_id
+        exact = [window for window in matching if _gist(window.title) == _gist(settings.title)]
+        match exact or matching:
+            case [window]:
+                return window.id
+            case []:
+                raise BadInput(f"No window is called “{settings.title}”. Open the game first.")
+        raise BadInput(
+            f"Several windows are called “{settings.title}”. "
+            "Close the others, or pick the game's window again in Set up."
+        )
+
+    def _locate(self) -> Placement:
+        placement = self._desktop.locate(self._window_id)
+        if placement is None:
+            raise GameAway("The game's window was closed. Open the game, then start again.")
+        if not placement.window.visible:
+            raise GameAway("The game is minimised. Bring it back to go on.")
+        if not self._settings.matches(placement.window):  # such as another tab of a browser
+            raise GameAway(f"The game's window no longer shows “{self._settings.title}”.")
+        return placement
+
+    def _hold(self, window_id: int, keys: Set[str]) -> None:
+        guard = self._started_guard()
+        guard.announce(guard.announced | keys)
+        self._wait_until(0)
+        if not self._desktop.hold(window_id, keys):
+            raise GameAway("The game does not have the keyboard. Click it to go on.")
+        guard.announce(keys)
+
+    def _let_go(self) -> None:
+        super()._let_go()
+        if self._guard:
+            self._guard.announce(frozenset())
+
+    def _wait_until(self, moment: float) -> None:
+        if not self._guard:
+            super()._wait_until(moment)
+            return
+        try:
+            self._guard.wait(moment - time.perf_counter())
+        except BaseException:
+            self.release()
+            raise
+
+    def _started_guard(self) -> Guard:
+        """Merely watching needs none."""
+        if not self._guard:
+            self._guard = Guard()
+        return self._guard

@@ -1,0 +1,1 @@
+"""Windows, grabbing and input on X11."""

@@ -1,0 +1,48 @@
+"""Keys through XTEST, which every program takes for a real keyboard."""
+
+from collections.abc import Set
+
+from Xlib import XK, X
+from Xlib.display import Display
+from Xlib.ext import xtest
+
+from capture.errors import Problem
+from capture.keys import key_label
+
+_KEYSYM_NAMES = {
+    "enter": "Return", "backspace": "BackSpace", "pageup": "Prior", "pagedown": "Next",
+    "shift": "Shift_L", "ctrl": "Control_L", "alt": "Alt_L",
+}  # fmt: skip
+_MODIFIERS = {"shift", "ctrl", "alt"}
+
+
+class Keyboard:
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._held: set[str] = set()
+        self._repeating: list[int] = display.get_keyboard_control().auto_repeats
+
+    def hold(self, keys: Set[str]) -> None:
+        """Send only the changes."""
+        self.release(self._held - keys)
+        for key in sorted(keys - self._held, key=lambda key: key not in _MODIFIERS):
+            code = self._code(key)
+            self._held.add(key)
+            # A repeating key would type into whichever window takes the focus next.
+            self._display.change_keyboard_control(key=code, auto_repeat_mode=X.AutoRepeatModeOff)
+            xtest.fake_input(self._display, X.KeyPress, code)
+
+    def release(self, keys: Set[str]) -> None:
+        for key in keys:
+            code = self._code(key)
+            xtest.fake_input(self._display, X.KeyRelease, code)
+            if self._repeating[code // 8] >> code % 8 & 1:
+                self._display.change_keyboard_control(key=code, auto_repeat_mode=X.AutoRepeatModeOn)
+            self._held.discard(key)
+
+    def _code(self, key: str) -> int:
+        name = _KEYSYM_NAMES.get(key, key)
+        keysym = XK.string_to_keysym(name) or XK.string_to_keysym(name.capitalize())
+        if code := self._display.keysym_to_keycode(keysym):
+            return int(code)
+        raise Problem(f"This keyboard layout has no {key_label([key])} key. Choose another key.")
