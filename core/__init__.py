@@ -1,0 +1,1 @@
+"""Profiles, views, readings, rules, the engine and the run folder."""

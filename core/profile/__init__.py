@@ -1,0 +1,1 @@
+"""Everything the user set up for one game."""

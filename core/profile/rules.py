@@ -1,0 +1,65 @@
+"""Conditions and rewards, as they stand in a profile. `core.referee` applies them."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from capture.settings import Settings
+
+Comparison = Literal["above", "below", "rose", "fell", "changed"]
+
+
+class Check(Settings):
+    """A condition on one reading."""
+
+    kind: Comparison
+    reading: str
+    value: float = 0
+    """What `above` and `below` compare with."""
+    for_ms: int = Field(0, ge=0)
+    """How long it must have been so."""
+
+    def readings(self) -> Iterator[str]:
+        yield self.reading
+
+
+class Group(Settings):
+    """All, any or none of some conditions."""
+
+    kind: Literal["all", "any", "not"]
+    of: tuple["Condition", ...] = Field(min_length=1, max_length=16)
+    for_ms: int = Field(0, ge=0)
+
+    def readings(self) -> Iterator[str]:
+        for condition in self.of:
+            yield from condition.readings()
+
+
+Condition = Annotated[Check | Group, Field(discriminator="kind")]
+
+
+class ChangeReward(Settings):
+    """When a reading rises (or falls), give `amount` for every `per` that it moves."""
+
+    kind: Literal["rises", "falls"]
+    reading: str
+    amount: float = 1
+    per: float = Field(1, gt=0)
+
+    def readings(self) -> Iterator[str]:
+        yield self.reading
+
+
+class ConditionReward(Settings):
+    """Give `amount` once when a condition becomes true, or at each step while it is."""
+
+    kind: Literal["when", "while"]
+    condition: Condition
+    amount: float = 1
+
+    def readings(self) -> Iterator[str]:
+        return self.condition.readings()
+
+
+Reward = Annotated[ChangeReward | ConditionReward, Field(discriminator="kind")]

@@ -1,0 +1,118 @@
+"""Profiles as TOML, and messages for those that cannot be used."""
+
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+from pydantic import ValidationError
+
+from capture.errors import BadInput
+from capture.sources import SOURCES
+from core.files import save_bytes
+from core.profile.model import FORMAT, Profile
+from resources import PROFILES
+
+LARGEST_FILE_BYTES = 16_000_000
+_MOST_COMPLAINTS = 5
+
+
+def bundled_profiles() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(PROFILES.glob("*.toml"))}
+
+
+def load_profile(name_or_path: str | Path) -> Profile:
+    path, bundled = Path(name_or_path), bundled_profiles()
+    if not path.is_file() and str(name_or_path).lower() in bundled:
+        path = bundled[str(name_or_path).lower()]
+    if not path.is_file():
+        raise BadInput(f"There is no profile {path}. Give a file, or one of: {', '.join(bundled)}.")
+    try:
+        if path.stat().st_size > LARGEST_FILE_BYTES:
+            raise BadInput(f"{path} is over {LARGEST_FILE_BYTES // 10**6} MB: not a profile.")
+        return from_toml(path.read_text(encoding="utf-8-sig"), origin=str(path))
+    except UnicodeDecodeError as error:
+        raise BadInput(f"{path} is not UTF-8 text. Save the profile as UTF-8.") from error
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def save_profile(profile: Profile, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    save_bytes(path, to_toml(profile).encode())
+
+
+def to_toml(profile: Profile) -> str:
+    # Defaults are written too, so a later change of default leaves stored profiles as they were.
+    return tomli_w.dumps(_as_data(profile))
+
+
+def from_toml(text: str, origin: str) -> Profile:
+    try:
+        data = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BadInput(f"{origin} is not valid TOML: {error}.") from error
+    check_format(data.get("format", FORMAT), FORMAT, origin)
+    return _validated(data, origin)
+
+
+def check_format(found: object, newest: int, origin: str | Path) -> None:
+    if isinstance(found, int) and found > newest:
+        raise BadInput(f"{origin} was made by a newer Pixel Pupil. Update to open it.")
+
+
+def overridden(profile: Profile, assignments: Iterable[str], game: str | None = None) -> Profile:
+    """Apply `--set KEY=VALUE` options, and `--game`."""
+    data = _as_data(profile)
+    settings = dict(map(_parse_assignment, assignments))
+    kind = settings.get("source.kind", profile.source.kind)
+    if kind != profile.source.kind:
+        data["source"] = {}  # the old source's settings mean nothing to the new one
+    for key, value in settings.items():
+        _assign(data, key, value)
+    if game is not None:
+        data["source"][SOURCES.get(str(kind), type(profile.source)).game_field] = game
+    return _validated(data, "The profile with your options")
+
+
+def _parse_assignment(assignment: str) -> tuple[str, Any]:
+    key, equals, text = assignment.partition("=")
+    if not equals:
+        raise BadInput(f"--set needs KEY=VALUE, as in step_ms=50; got {assignment!r}.")
+    try:
+        return key.strip(), tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        return key.strip(), text  # words need no quotes
+
+
+def _assign(data: Any, key: str, value: Any) -> None:
+    *parents, last = key.split(".")
+    try:
+        for part in parents:
+            data = data[int(part)] if isinstance(data, list) else data[part]
+        data[int(last) if isinstance(data, list) else last] = value
+    except (LookupError, TypeError, ValueError) as error:
+        raise BadInput(f"--set {key}: the profile has no such setting.") from error
+
+
+def _as_data(profile: Profile) -> dict[str, Any]:
+    return profile.model_dump(mode="json", exclude_none=True)
+
+
+def _validated(data: dict[str, Any], origin: str) -> Profile:
+    try:
+        return Profile.model_validate(data)
+    except ValidationError as error:
+        raise BadInput(f"{origin} cannot be used:\n{explain(error)}") from error
+
+
+def explain(error: ValidationError) -> str:
+    lines = []
+    for complaint in error.errors()[:_MOST_COMPLAINTS]:
+        setting = ".".join(map(str, complaint["loc"]))
+        reason = complaint["msg"].removeprefix("Value error, ")
+        if complaint["type"] == "extra_forbidden":
+            reason = "there is no such setting; check its spelling"
+        lines.append(f"{setting}: {reason}" if setting else reason)
+    return "\n".join(lines)

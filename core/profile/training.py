@@ -1,0 +1,29 @@
+"""How a profile is to be learned. Whatever is left out is fitted to the source and the machine."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from capture.settings import Settings
+
+
+class DqnSettings(Settings):
+    kind: Literal["dqn"] = "dqn"
+    device: Literal["auto", "cuda", "mps", "cpu"] = "auto"
+    """Where the learner runs."""
+    replay_mb: int | None = Field(None, ge=1)
+    """Memory for past steps. By default 1,024 MB, or a quarter of what is free if that is less."""
+    discount: float = Field(0.97, ge=0, lt=1)
+    """What a reward is worth if it comes one step later."""
+    n_step: int = Field(5, ge=1, le=50)
+    """How many steps of real rewards each target adds up."""
+    learning_rate: float = Field(5e-4, gt=0, le=1)
+    """The size of Adam's steps."""
+    batch_size: int = Field(64, ge=1, le=8192)
+    """Samples in one update."""
+    samples_per_step: float | None = Field(None, gt=0, le=4096)
+    """How many samples the learner takes for each step played."""
+    warm_up_steps: int | None = Field(None, ge=1)
+    """Steps of random play before learning begins."""
+    target_rate: float = Field(0.02, gt=0, le=1)
+    """How far the target network moves towards the learning one at each update."""

@@ -1,0 +1,1 @@
+"""One training: a folder with its profile, settings, metrics and agents."""

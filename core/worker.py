@@ -1,0 +1,101 @@
+"""A function running in a spawned process, with a pipe to it."""
+
+import importlib
+import multiprocessing
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any
+
+from capture.errors import Problem
+
+_GRACE_S = 10
+
+
+class Dismissed(Exception):
+    """The parent closed the pipe, or died."""
+
+
+class Parent:
+    """The worker's end of the pipe."""
+
+    def __init__(self, pipe: Connection) -> None:
+        self._pipe = pipe
+
+    def send(self, message: object) -> None:
+        try:
+            self._pipe.send(message)
+        except OSError as error:
+            raise Dismissed from error
+
+    def receive(self, wait_s: float = 0) -> Iterator[Any]:
+        try:
+            while self._pipe.poll(wait_s):
+                yield self._pipe.recv()
+                wait_s = 0
+        except (EOFError, OSError) as error:
+            raise Dismissed from error
+
+
+class Worker:
+    def __init__(self, name: str, function: str, *arguments: object) -> None:
+        """`function` is "module:name", so that the parent need not import what it needs."""
+        # Read on import, and by default each library starts a thread per core in every process.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        context = multiprocessing.get_context("spawn")
+        self.name = name
+        self.pipe, workers_end = context.Pipe()
+        self.process = context.Process(
+            target=_work, args=(function, workers_end, arguments), name=name, daemon=True
+        )
+        self.process.start()
+        workers_end.close()
+
+    def send(self, message: object) -> None:
+        with suppress(OSError):  # `receive` will tell of its death
+            self.pipe.send(message)
+
+    def receive(self) -> Iterator[Any]:
+        """The messages waiting. Raises whatever Problem ended the worker."""
+        while True:
+            try:
+                if not self.pipe.poll():
+                    return
+                message = self.pipe.recv()
+            except (EOFError, OSError) as error:
+                raise Problem(f"The {self.name} ended unexpectedly.") from error
+            if isinstance(message, Problem):
+                raise message
+            yield message
+
+    def dismiss(self) -> None:
+        self.pipe.close()
+
+    def join(self) -> None:
+        self.dismiss()
+        self.process.join(_GRACE_S)
+        self.process.kill()
+        self.process.join()
+
+
+def _work(function: str, pipe: Connection, arguments: tuple[object, ...]) -> None:
+    import cv2
+
+    cv2.setNumThreads(1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl+C means
+    parent = Parent(pipe)
+    with suppress(Dismissed):
+        try:
+            module, name = function.split(":")
+            getattr(importlib.import_module(module), name)(parent, *arguments)
+        except Dismissed:
+            pass
+        except Problem as problem:
+            parent.send(problem)
+        except Exception as error:
+            traceback.print_exc(file=sys.stderr)
+            parent.send(Problem(f"Something unexpected went wrong: {error!r}"))
