@@ -1,0 +1,1 @@
+"""Networks, algorithms, replay, the agent file and the worker pool."""

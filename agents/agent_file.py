@@ -1,0 +1,70 @@
+"""An agent: one safetensors file that carries its profile. Reading about it needs no torch."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, ValidationError
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import load_file, save
+
+from capture.errors import BadInput
+from capture.settings import Settings
+from core.files import save_bytes
+from core.profile.model import Profile
+from core.profile.storage import check_format, from_toml, to_toml
+from core.run.folder import Run
+
+FORMAT = 1
+Weights = Mapping[str, NDArray[np.float32]]
+
+
+class Record(Settings):
+    format: int = Field(FORMAT, ge=1)
+    steps: int = 0
+    score: float | None = None
+    """The mean of its last training games."""
+    games: int = 0
+    """How many games that mean is of."""
+
+
+class Agent(NamedTuple):
+    path: Path
+    profile: Profile
+    record: Record
+
+    def weights(self) -> Weights:
+        with _reading(self.path):
+            return load_file(self.path)
+
+
+def save_agent(path: Path, profile: Profile, record: Record, weights: Weights) -> None:
+    metadata = {"profile": to_toml(profile), "record": record.model_dump_json()}
+    save_bytes(path, save(dict(weights), metadata))
+
+
+def open_agent(path: Path) -> Agent:
+    """A run folder stands for its best agent."""
+    if path.is_dir():
+        folder, path = path, Run.open(path).best_agent
+        if not path.exists():
+            raise BadInput(f"{folder} has no agent yet. Train it for longer.")
+    if not path.exists():
+        raise BadInput(f"There is no agent or run at {path}.")
+    with _reading(path), safe_open(path, "numpy") as file:
+        metadata = file.metadata() or {}
+        record = json.loads(metadata["record"])
+        check_format(record["format"], FORMAT, path)
+        return Agent(path, from_toml(metadata["profile"], str(path)), Record(**record))
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (SafetensorError, OSError, KeyError, TypeError, ValueError, ValidationError) as error:
+        raise BadInput(f"{path} is damaged, or is not a Pixel Pupil agent.") from error

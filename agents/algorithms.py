@@ -1,0 +1,60 @@
+"""The table of algorithms, and what the pool asks of each."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import torch
+
+from agents.agent_file import Agent, Weights
+from agents.dqn.learner import DqnLearner
+from agents.dqn.policy import DqnPolicy
+from agents.plan import Plan
+from agents.pool.messages import Learning
+from capture.errors import BadInput
+from core.policy import Policy
+from core.profile.model import Profile
+from core.steps import Rows
+
+
+class Learner(Protocol):
+    steps: int
+
+    def add(self, rows: Rows) -> None: ...
+
+    def wants_update(self) -> bool:
+        """False when it needs more steps first."""
+
+    def update(self) -> None: ...
+
+    def weights(self) -> Weights: ...
+
+    def report(self) -> Learning: ...
+
+    def save(self, folder: Path) -> None: ...
+
+    def restore(self, folder: Path) -> None:
+        """Go on from the last save in this folder, if there is one."""
+
+
+class LearnedPolicy(Policy, Protocol):
+    def load(self, weights: Weights) -> None: ...
+
+
+class Algorithm(NamedTuple):
+    learner: Callable[[Profile, Plan, int], Learner]
+    policy: Callable[[Profile], LearnedPolicy]
+
+
+ALGORITHMS = {"dqn": Algorithm(DqnLearner, DqnPolicy)}
+
+
+def load_policy(agent: Agent, profile: Profile | None = None) -> Policy:
+    """The agent, ready to play its own profile or one with the same views and actions."""
+    torch.set_num_threads(1)  # small batches gain nothing from more, and the game needs the cores
+    policy = ALGORITHMS[agent.profile.training.kind].policy(profile or agent.profile)
+    try:
+        policy.load(agent.weights())
+    except RuntimeError as error:
+        raise BadInput(f"{agent.path} was trained with other views or actions.") from error
+    return policy

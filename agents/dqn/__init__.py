@@ -1,0 +1,1 @@
+"""Deep Q-learning, as in Ape-X."""

@@ -1,0 +1,170 @@
+"""Double Q-learning on n-step returns from prioritised replay."""
+
+import copy
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor
+
+from agents.agent_file import Weights
+from agents.device import choose_device
+from agents.dqn.network import QNetwork
+from agents.dqn.replay import Batch, Observations, Replay
+from agents.dqn.replay_files import load_replay, save_replay
+from agents.plan import Plan
+from agents.pool.messages import Learning
+from capture.errors import BadInput, Problem
+from core.files import save_bytes
+from core.profile.model import Profile
+
+_CHECKPOINT = "checkpoint.safetensors"
+_LARGEST_GRADIENT = 10.0
+
+
+class DqnLearner:
+    def __init__(self, profile: Profile, plan: Plan, seed: int) -> None:
+        torch.manual_seed(seed)
+        self._settings, self._plan = profile.training, plan
+        self._device = choose_device(self._settings.device)
+        self.replay = Replay(profile, plan.replay_steps, seed)
+        self._online = QNetwork(profile).to(self._device.torch)
+        # A running average of the online network. It plays more steadily, so it is the agent too.
+        self._target = copy.deepcopy(self._online).requires_grad_(False)
+        self._online_weights: list[Tensor] = list(self._online.parameters())
+        self._target_weights: list[Tensor] = list(self._target.parameters())
+        self._optimiser = torch.optim.Adam(
+            self._online_weights, self._settings.learning_rate, eps=1e-5, fused=True
+        )
+        self.steps = self._updates = 0
+        self._reward_unit_known = False
+        self._recent: list[Tensor] = []
+
+    def add(self, rows: NDArray[np.void]) -> None:
+        self.replay.add(rows)
+        self.steps += len(rows)
+        if self._updates and not self._reward_unit_known and rows["reward"].any():
+            self._measure_rewards()
+
+    def wants_update(self) -> bool:
+        earned = (self.steps - self._plan.warm_up_steps) * self._plan.samples_per_step
+        return self._updates * self._settings.batch_size <= earned and self.replay.can_sample
+
+    def update(self) -> None:
+        if not self._updates:
+            self._measure_backgrounds()
+            self._measure_rewards()
+        batch = self.replay.sample(self._settings.batch_size)
+        errors = self._learn_from(batch).cpu().numpy()
+        if not np.isfinite(errors).all():
+            raise Problem("Learning broke down: its errors grew without bound. Lower the rate.")
+        self.replay.reprioritise(batch.slots, errors)
+        self._updates += 1
+
+    def _learn_from(self, batch: Batch) -> Tensor:
+        obs, next_obs = self._inputs(batch.obs), self._inputs(batch.next_obs)
+        action, reward, discount, weight = map(
+            self._tensor, (batch.action, batch.reward, batch.discount, batch.weight)
+        )
+        with torch.autocast(self._device.torch.type, torch.bfloat16, self._device.bfloat16):
+            value = self._online(*obs).gather(1, action[:, None]).squeeze(1)
+            with torch.no_grad():
+                next_action = self._online(*next_obs).argmax(dim=1, keepdim=True)
+                next_value = self._target(*next_obs).gather(1, next_action).squeeze(1)
+        errors: Tensor = reward / self._online.reward_unit + discount * next_value - value
+        assert errors.shape == weight.shape
+        # Squared error learns true means; Huber's would discount a rare big prize.
+        loss = (weight * errors.square()).mean()
+
+        self._optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(self._online_weights, _LARGEST_GRADIENT)
+        self._optimiser.step()
+        with torch.no_grad():
+            rate = self._settings.target_rate
+            torch._foreach_lerp_(self._target_weights, self._online_weights, rate)
+            self._recent.append(torch.stack([loss, value.mean()]))
+        return errors.detach()
+
+    def weights(self) -> Weights:
+        return {name: part.numpy() for name, part in _portable(self._target.state_dict()).items()}
+
+    def report(self) -> Learning:
+        loss = value = None
+        if self._recent:
+            loss, value = torch.stack(self._recent).mean(dim=0).tolist()
+            value *= self._online.reward_unit.item()
+            self._recent.clear()
+        stored = len(self.replay)
+        return Learning(self._device.label, self.steps, self._updates, stored, loss, value)
+
+    def save(self, folder: Path) -> None:
+        save_replay(self.replay, folder / "replay", self.steps)
+        parts = {"online": self._online.state_dict(), "target": self._target.state_dict()}
+        parts |= {f"adam{n}": state for n, state in self._optimiser.state_dict()["state"].items()}
+        tensors = {
+            f"{part}/{name}": tensor
+            for part, state in parts.items()
+            for name, tensor in _portable(state).items()
+        }
+        counters = json.dumps([self.steps, self._updates, self._reward_unit_known])
+        save_bytes(folder / _CHECKPOINT, save(tensors, {"counters": counters}))
+
+    def restore(self, folder: Path) -> None:
+        if (path := folder / _CHECKPOINT).exists():
+            try:
+                self._load_checkpoint(path)
+            except (SafetensorError, KeyError, RuntimeError, ValueError) as error:
+                raise BadInput(f"{path} is damaged, or does not fit the run's profile.") from error
+        load_replay(self.replay, folder / "replay", self.steps)
+
+    def _load_checkpoint(self, path: Path) -> None:
+        parts: dict[str, dict[str, Tensor]] = {}
+        with safe_open(path, "pt") as file:
+            counters = json.loads((file.metadata() or {})["counters"])
+            for key in file.keys():  # noqa: SIM118 (not a dict)
+                part, name = key.split("/")
+                parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
+        self.steps, self._updates, self._reward_unit_known = counters
+        self._online.load_state_dict(parts.pop("online"))
+        self._target.load_state_dict(parts.pop("target"))
+        state = {int(part.removeprefix("adam")): moments for part, moments in parts.items()}
+        for number, moments in state.items():
+            # Fused Adam walks raw memory, so each moment must be laid out like its weight.
+            for name in "exp_avg", "exp_avg_sq":
+                moments[name] = torch.empty_like(self._online_weights[number]).copy_(moments[name])
+        self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": state})
+
+    def _measure_backgrounds(self) -> None:
+        frames = self.replay.rows["frames"][: len(self.replay)]
+        for network in self._online, self._target:
+            for name, encoder in zip(frames.dtype.names or (), network.views, strict=True):
+                usual = self._tensor(frames[name].mean(axis=0, dtype=np.float32))
+                stack = encoder.background.shape[1] // len(usual)
+                encoder.background.copy_(usual.repeat(stack, 1, 1))
+
+    def _measure_rewards(self) -> None:
+        """One unit is a typical reward or, where rewards keep coming, a typical return."""
+        sizes = np.abs(self.replay.rows["reward"][: len(self.replay)])
+        if sizes.any():
+            unit = max(sizes[sizes > 0].mean(), sizes.mean() / (1 - self._settings.discount))
+            for network in self._online, self._target:
+                network.reward_unit.fill_(float(unit))
+            self._reward_unit_known = True
+
+    def _inputs(self, observations: Observations) -> tuple[list[Tensor], Tensor]:
+        stacks = [self._tensor(stack) for stack in observations.views.values()]
+        return stacks, self._tensor(observations.last_action)
+
+    def _tensor(self, array: NDArray[Any]) -> Tensor:
+        return torch.from_numpy(array).to(self._device.torch)
+
+
+def _portable(state: dict[str, Tensor]) -> dict[str, Tensor]:
+    layout = torch.contiguous_format
+    return {name: part.to("cpu", memory_format=layout, copy=True) for name, part in state.items()}

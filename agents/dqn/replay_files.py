@@ -1,0 +1,51 @@
+"""Replay on disk: append-only compressed chunks, each named after the steps it holds."""
+
+from pathlib import Path
+
+import numpy as np
+import zstandard
+
+from agents.dqn.replay import Replay
+from capture.errors import BadInput
+from core.files import save_bytes
+
+_CHUNK_BYTES = 64 << 20
+
+
+def save_replay(replay: Replay, folder: Path, steps: int) -> None:
+    """Add what is new to the folder and drop what is forgotten. `steps` counts the whole run."""
+    folder.mkdir(exist_ok=True)
+    chunks, oldest = _chunks(folder), steps - len(replay)
+    saved = max([oldest, *(end for _, end in chunks)])
+    chunk_steps = max(_CHUNK_BYTES // replay.rows.itemsize, 1)
+    for start in range(saved, steps, chunk_steps):
+        end = min(start + chunk_steps, steps)
+        rows = replay.newest(end - start, skip=steps - end)
+        packed = zstandard.ZstdCompressor(level=1, write_checksum=True).compress(rows.tobytes())
+        save_bytes(folder / f"{start}-{end}.zst", packed)
+    for (_, end), path in chunks.items():
+        if end <= oldest:
+            path.unlink()
+
+
+def load_replay(replay: Replay, folder: Path, steps: int) -> None:
+    """Refill an empty replay as it was at `steps`. Later chunks are of a save cut short."""
+    reached = 0
+    for (start, end), path in _chunks(folder).items():
+        if end > steps:
+            path.unlink()
+            continue
+        try:
+            rows = np.frombuffer(zstandard.decompress(path.read_bytes()), replay.rows.dtype)
+            rows = rows.reshape(end - start)
+        except (zstandard.ZstdError, ValueError) as error:
+            raise BadInput(f"{path} is damaged. Delete it to resume without its steps.") from error
+        if start != reached:
+            replay.end_episodes()
+        replay.add(rows)
+        reached = end
+
+
+def _chunks(folder: Path) -> dict[tuple[int, int], Path]:
+    spans = {path: path.stem.split("-") for path in folder.glob("[0-9]*-[0-9]*.zst")}
+    return dict(sorted(((int(start), int(end)), path) for path, (start, end) in spans.items()))

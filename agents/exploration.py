@@ -1,0 +1,38 @@
+"""How often each copy acts at random while training."""
+
+import random
+from collections.abc import Sequence
+
+from core.policy import Choice, Observation, Policy
+from core.steps import Who
+
+_HIGHEST = 0.4
+_LADDER_STEEPNESS = 7
+_FEWEST_RUNGS = 4
+_SCHEDULE_HALVING_STEPS = 400
+_SCHEDULE_FLOOR = 0.005
+
+
+def exploration_rate(copy: int, copies: int, steps_learned: int) -> float:
+    """Ape-X's ladder, least exploring first. Too few copies for a ladder follow a schedule."""
+    if copies >= _FEWEST_RUNGS:
+        return float(_HIGHEST ** (1 + _LADDER_STEEPNESS * (1 - copy / (copies - 1))))
+    return max(_HIGHEST / (1 + steps_learned / _SCHEDULE_HALVING_STEPS), _SCHEDULE_FLOOR)
+
+
+class Exploring:
+    def __init__(self, policy: Policy, action_count: int, copies: int, seed: int) -> None:
+        self.rates = [1.0] * copies
+        self._policy = policy
+        self._action_count = action_count
+        self._random = random.Random(seed)
+
+    def choose(self, observations: Sequence[Observation]) -> list[Choice]:
+        return [
+            choice._replace(action=self._random.randrange(self._action_count), who=Who.CHANCE)
+            if self._random.random() < self.rates[observation.copy]
+            else choice
+            for observation, choice in zip(
+                observations, self._policy.choose(observations), strict=True
+            )
+        ]

@@ -1,0 +1,75 @@
+"""Fits a training to its source and to this machine."""
+
+import os
+from typing import NamedTuple
+
+import psutil
+
+from capture.errors import BadInput
+from core.engine import check_copies
+from core.profile.model import Profile
+from core.steps import row_type
+
+_MB = 1 << 20
+_DEFAULT_REPLAY_MB = 1024
+_REPLAY_BOOKKEEPING_BYTES = 32  # per step: two links, a priority and its share of the tree
+_SMALLEST_REPLAY_STEPS = 1000
+_LOCK_STEP_COPIES = 16
+
+
+class Plan(NamedTuple):
+    actors: int
+    copies_per_actor: int
+    learner_threads: int
+    samples_per_step: float
+    warm_up_steps: int
+    replay_mb: int
+    replay_steps: int
+
+    @property
+    def copies(self) -> int:
+        return self.actors * self.copies_per_actor
+
+
+def make_plan(profile: Profile, actors: int | None = None) -> Plan:
+    if missing := profile.missing():
+        raise BadInput(f"“{profile.name}” cannot be trained yet. It needs {', '.join(missing)}.")
+    source, settings, cores = profile.source, profile.training, _usable_cores()
+    if source.real_time:
+        # Steps are scarce, so each is used many times.
+        actors = actors or (1 if source.on_desktop else min(max(cores // 2, 1), 8))
+        copies_per_actor, samples_per_step, warm_up_steps = 1, 64, 600
+    else:
+        actors = actors or min(max(cores // 2, 2), 8)
+        copies_per_actor = max(_LOCK_STEP_COPIES // actors, 8)
+        samples_per_step, warm_up_steps = 4, 3200
+    check_copies(profile, actors * copies_per_actor)
+    replay_mb, replay_steps = _replay_size(profile)
+    return Plan(
+        actors=actors,
+        copies_per_actor=copies_per_actor,
+        learner_threads=min(max(cores - actors, 1), 4),
+        samples_per_step=settings.samples_per_step or samples_per_step,
+        warm_up_steps=min(settings.warm_up_steps or warm_up_steps, replay_steps),
+        replay_mb=replay_mb,
+        replay_steps=replay_steps,
+    )
+
+
+def _usable_cores() -> int:
+    has_affinity = hasattr(psutil.Process, "cpu_affinity")  # all but macOS
+    return len(psutil.Process().cpu_affinity() or [0]) if has_affinity else os.cpu_count() or 1
+
+
+def _replay_size(profile: Profile) -> tuple[int, int]:
+    free_mb = psutil.virtual_memory().available // _MB
+    budget_mb = profile.training.replay_mb or min(_DEFAULT_REPLAY_MB, free_mb // 4)
+    if budget_mb > free_mb:
+        raise BadInput(f"training.replay_mb is {budget_mb:,}, but only {free_mb:,} MB are free.")
+    steps = budget_mb * _MB // (row_type(profile).itemsize + _REPLAY_BOOKKEEPING_BYTES)
+    if steps < _SMALLEST_REPLAY_STEPS:
+        raise BadInput(
+            f"{budget_mb:,} MB of replay hold only {steps} steps. "
+            "Make the views smaller, or raise training.replay_mb."
+        )
+    return budget_mb, steps

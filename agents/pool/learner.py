@@ -1,0 +1,113 @@
+"""The learner's process: it takes in steps, updates, and hands out weights."""
+
+import sys
+import time
+from collections.abc import Sequence
+
+import psutil
+import torch
+
+from agents.agent_file import save_agent
+from agents.algorithms import ALGORITHMS
+from agents.plan import Plan
+from agents.pool.messages import LearnerReady, Pause, Save, Saved
+from agents.pool.transport import StepChannel, WeightBoard
+from capture.errors import Problem
+from core.profile.model import Profile
+from core.run.folder import Run
+from core.worker import Parent
+
+_REPORT_INTERVAL_S = 0.25
+_IDLE_S = 0.004
+_UPDATES_PER_PUBLISH = 16
+_STEPS_PER_TAKE = 64
+
+
+class Trainer:
+    def __init__(
+        self, profile: Profile, plan: Plan, seed: int, channels: Sequence[StepChannel]
+    ) -> None:
+        self.learner = ALGORITHMS[profile.training.kind].learner(profile, plan, seed)
+        self.board = WeightBoard(self.learner.weights())
+        self._channels = channels
+        self._real_time = profile.source.real_time
+        self._updates = 0
+
+    def step(self) -> bool:
+        """False if there was nothing to do."""
+        took_steps = False
+        # Left untaken, steps fill the channels, and that holds lock-step actors to our pace.
+        if self._real_time or not self.learner.wants_update():
+            took_steps = self.take_steps(_STEPS_PER_TAKE)
+        if not self.learner.wants_update():
+            return took_steps
+        self.learner.update()
+        if self._updates % _UPDATES_PER_PUBLISH == 0:
+            self.publish()
+        self._updates += 1
+        return True
+
+    def take_steps(self, most: int | None = None) -> bool:
+        chunks = [rows for channel in self._channels if len(rows := channel.take(most))]
+        for rows in chunks:
+            self.learner.add(rows)
+        return bool(chunks)
+
+    def publish(self) -> None:
+        self.board.publish(self.learner.weights(), self.learner.steps)
+
+
+def work(
+    parent: Parent, run: Run, profile: Profile, plan: Plan, seed: int, channels: list[StepChannel]
+) -> None:
+    torch.set_num_threads(plan.learner_threads)
+    if profile.source.real_time:
+        _give_way()
+    trainer = Trainer(profile, plan, seed, channels)
+    learner = trainer.learner
+    try:
+        learner.restore(run.learner_folder)
+    except Problem:
+        trainer.board.destroy()
+        raise
+    learning = learner.report()
+    if learning.updates:
+        trainer.publish()
+    parent.send(LearnerReady(trainer.board, learning))
+
+    paused, wait_s, report_at = False, 0.0, 0.0
+    while True:
+        for message in parent.receive(1 if paused else wait_s):
+            match message:
+                case Pause():
+                    paused = message.paused
+                case Save():
+                    _save(trainer, run, profile, message)
+                    parent.send(Saved(learner.report(), message))
+        if not paused:
+            wait_s = 0 if trainer.step() else _IDLE_S
+            if time.monotonic() >= report_at:
+                report_at = time.monotonic() + _REPORT_INTERVAL_S
+                parent.send(learner.report())
+
+
+def _save(trainer: Trainer, run: Run, profile: Profile, order: Save) -> None:
+    learner = trainer.learner
+    try:
+        if order.checkpoint:
+            trainer.take_steps()
+            learner.save(run.learner_folder)
+        record = order.record.model_copy(update={"steps": learner.steps})
+        for path in order.agents:
+            save_agent(path, profile, record, learner.weights())
+    except OSError as error:
+        raise Problem(f"The run could not be saved: {error.strerror}.") from error
+
+
+def _give_way() -> None:
+    """The game and its actor must never wait for a core."""
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        # Linux sets it for each thread; those that torch starts later inherit it.
+        psutil.Process().nice(19)

@@ -1,0 +1,214 @@
+"""Owns a training's processes, writes its run folder, and takes pause, save and stop."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from multiprocessing.connection import wait
+
+from agents.agent_file import open_agent
+from agents.plan import make_plan
+from agents.pool.messages import LearnerReady, Learning, Pause, Save, Saved
+from agents.pool.tally import RECENT_GAMES, Tally
+from agents.pool.transport import StepChannel
+from capture.errors import Problem, StopKeyPressed
+from core.run.folder import Run
+from core.run.metrics import Metrics, Request, State, Status
+from core.steps import row_type
+from core.worker import Worker
+
+_TICK_S = 0.1
+_PROGRESS_INTERVAL_S = 1
+_BEST_INTERVAL_S = 2
+_CHECKPOINT_INTERVAL_S = 30
+# A longer gap between ticks means that the machine slept.
+_LONGEST_TICK_S = 5
+_CHANNEL_STEPS = 256
+
+
+class Supervisor:
+    def __init__(self, run: Run, on_status: Callable[[Status], None] = lambda _: None) -> None:
+        self._run, self._on_status = run, on_status
+        self._profile, self._settings = run.profile(), run.settings()
+        self._actors: list[Worker] = []
+        self._learner_ready = self._paused = self._stop_wanted = False
+        self._saves_due = 0
+        self._due_at: dict[str, float] = {}
+
+    def stop(self) -> None:
+        """Safe to call from a signal handler."""
+        self._stop_wanted = True
+
+    def train(self) -> Status:
+        """Runs until the budget is spent or a stop is asked for. Raises the Problem that ends it."""
+        with self._run.owned(), Metrics(self._run) as self._metrics, ExitStack() as self._cleanup:
+            self._status = self._metrics.stored_status()
+            self._tally = Tally(self._status, [])
+            self._metrics.take_requests()  # meant for an earlier supervisor
+            self._publish("starting")
+            try:
+                self._start()
+                try:
+                    ending = self._supervise()
+                finally:
+                    self._wind_down()
+            except StopKeyPressed as stop:
+                self._publish("stopped", str(stop))
+            except Problem as problem:
+                self._publish("failed", str(problem))
+                raise
+            else:
+                self._publish(ending)
+        return self._status
+
+    def _start(self) -> None:
+        profile, status = self._profile, self._status
+        plan = make_plan(profile, self._settings.actors)
+        status.warm_up_steps = plan.warm_up_steps
+        status.replay_capacity, status.replay_mb = plan.replay_steps, plan.replay_mb
+        channels = [StepChannel(row_type(profile), _CHANNEL_STEPS) for _ in range(plan.actors)]
+        for channel in channels:
+            self._cleanup.callback(channel.block.destroy)
+        # A resumed run must not replay the games that it began with.
+        seed = hash((self._settings.seed, status.steps)) % 2**32
+        self._learner = self._hire(
+            "learner", "agents.pool.learner:work", self._run, profile, plan, seed, channels
+        )
+        for index, channel in enumerate(channels):
+            arguments = profile, plan, index, seed + 1 + index, channel
+            self._actors.append(self._hire("actor", "agents.pool.actor:work", *arguments))
+
+    def _hire(self, name: str, function: str, *arguments: object) -> Worker:
+        worker = Worker(name, function, *arguments)
+        self._cleanup.callback(worker.join)
+        return worker
+
+    def _supervise(self) -> State:
+        last_tick = time.monotonic()
+        while not self._stop_wanted:
+            time.sleep(_TICK_S)
+            now = time.monotonic()
+            if self._status.state in ("collecting", "learning"):
+                self._status.active_seconds += min(now - last_tick, _LONGEST_TICK_S)
+                self._do_chores()
+            last_tick = now
+            self._hear_learner()
+            self._hear_actors()
+            for request in self._metrics.take_requests():
+                self._obey(request)
+            if self._learner_ready and self._budget_is_spent():
+                return "finished"
+            self._publish(*self._state())
+        return "stopped"
+
+    def _do_chores(self) -> None:
+        if self._is_due("progress", _PROGRESS_INTERVAL_S):
+            self._tally.mark_progress()
+        if self._is_due("checkpoint", _CHECKPOINT_INTERVAL_S):
+            self._save(checkpoint=True)
+        elif self._is_due("best", _BEST_INTERVAL_S):
+            self._save(checkpoint=False)
+
+    def _is_due(self, chore: str, interval_s: float) -> bool:
+        now = self._status.active_seconds
+        if now < self._due_at.setdefault(chore, now + interval_s):
+            return False
+        self._due_at[chore] = now + interval_s
+        return True
+
+    def _budget_is_spent(self) -> bool:
+        seconds, steps = self._settings.until_seconds, self._settings.until_steps
+        out_of_time = seconds is not None and self._status.active_seconds >= seconds
+        return out_of_time or (steps is not None and self._status.steps >= steps)
+
+    def _state(self) -> tuple[State, str]:
+        if not self._learner_ready:
+            return "starting", ""
+        if self._paused:
+            return "paused", ""
+        if reason := self._tally.waiting_for:
+            return "waiting", reason
+        return "learning" if self._status.updates else "collecting", ""
+
+    def _obey(self, request: Request) -> None:
+        if request == "stop":
+            self.stop()
+        elif request == "save":
+            self._save(checkpoint=True)
+        else:
+            self._paused = request == "pause"
+            self._tell_pause()
+            if self._paused:
+                self._save(checkpoint=True)
+
+    def _tell_pause(self) -> None:
+        if self._learner_ready:
+            for worker in *self._actors, self._learner:
+                worker.send(Pause(self._paused))
+
+    def _save(self, *, checkpoint: bool) -> None:
+        """The best agent is the one that was playing when the recent mean score was highest."""
+        if not self._learner_ready:
+            return
+        record, best = self._tally.record, self._status.best_score
+        agents = [self._run.latest_agent] if checkpoint else []
+        if record.games == RECENT_GAMES and record.score is not None:
+            if best is None or record.score > best or (checkpoint and record.score == best):
+                self._status.best_score = record.score
+                agents.append(self._run.best_agent)
+        elif best is None and checkpoint:  # too few games to judge by
+            agents.append(self._run.best_agent)
+        if agents:
+            self._saves_due += 1
+            self._learner.send(Save(agents, record, checkpoint))
+
+    def _hear_learner(self) -> None:
+        for message in self._learner.receive():
+            match message:
+                case LearnerReady():
+                    self._begin(message)
+                case Learning():
+                    self._tally.note_learning(message)
+                case Saved():
+                    self._tally.note_learning(message.learning)
+                    self._saves_due -= 1
+                    self._status.saves += message.order.checkpoint
+
+    def _hear_actors(self) -> None:
+        for index, actor in enumerate(self._actors):
+            for acting in actor.receive():
+                self._tally.note_acting(index, acting)
+
+    def _begin(self, ready: LearnerReady) -> None:
+        self._cleanup.callback(ready.board.destroy)
+        if ready.learning.steps < self._status.steps:  # the last supervisor was killed
+            self._metrics.rewind(ready.learning.steps)
+            kept = self._metrics.progress()
+            self._status.active_seconds = kept[-1].active_seconds if kept else 0
+        if self._run.best_agent.exists():
+            best = open_agent(self._run.best_agent).record
+            self._status.best_score = best.score if best.games == RECENT_GAMES else None
+        self._tally = Tally(self._status, self._metrics.episodes())
+        self._tally.note_learning(ready.learning)
+        for actor in self._actors:
+            actor.send(ready.board)
+        self._learner_ready = True
+        self._tell_pause()
+
+    def _wind_down(self) -> None:
+        """Hands off the game first; then whatever was learned is saved, if the learner lives."""
+        with suppress(Problem):
+            self._hear_actors()
+        for actor in self._actors:
+            actor.dismiss()
+        self._publish("saving")
+        if self._learner_ready and self._learner.process.is_alive():
+            self._learner.send(Pause(True))
+            self._save(checkpoint=True)
+            while self._saves_due:
+                wait([self._learner.pipe])
+                self._hear_learner()
+
+    def _publish(self, state: State, message: str = "") -> None:
+        self._status.state, self._status.message = state, message
+        self._metrics.record(self._status, self._tally.take_rows())
+        self._on_status(self._status)

@@ -1,0 +1,178 @@
+"""The commands and their options. Each imports what it needs, so that the others start fast."""
+
+import math
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from capture.errors import BadInput, Problem
+
+_FAILED, _BAD_INPUT = 1, 2
+
+
+def _positive(minutes: float | None) -> float | None:
+    if minutes is not None and not 0 < minutes < math.inf:
+        raise typer.BadParameter("it must be more than 0")
+    return minutes
+
+
+AgentPath = Annotated[
+    Path, Argument(metavar="AGENT", help="An agent file, or a run folder for its best agent.")
+]
+Game = Annotated[
+    str | None, Option(help="Where the game is: a window's title, or a program's command.")
+]
+Assignments = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override one profile setting.")
+]
+Trust = Annotated[bool, Option("--trust", help="Accept a profile from elsewhere without asking.")]
+Episodes = Annotated[int, Option(min=1, max=100_000, help="How many games to play.")]
+Seed = Annotated[int | None, Option(min=0, max=2**32, help="Fixes our own random choices.")]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+commands = typer.Typer(
+    help="Teach an AI to play any game on your screen. With no command, opens the app.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@commands.command("open")
+def open_app(
+    target: Annotated[str | None, Argument(metavar="[PROFILE | RUN | AGENT]")] = None,
+) -> None:
+    """Open the app. The word `open` may be left out."""
+    _need_display()
+    from app.ui.application import run_app
+
+    run_app(target)
+
+
+@commands.command()
+def train(
+    profile: Annotated[str | None, Argument(help="A profile file, or a bundled name.")] = None,
+    minutes: Annotated[
+        float | None, Option(callback=_positive, help="Stop after this long.")
+    ] = None,
+    steps: Annotated[int | None, Option(min=1, help="Stop after this many steps.")] = None,
+    actors: Annotated[int | None, Option(min=1, max=128, help="Processes that play.")] = None,
+    seed: Seed = None,
+    out: Annotated[Path | None, Option(metavar="RUN", help="A new folder for the run.")] = None,
+    resume: Annotated[Path | None, Option(metavar="RUN", help="Go on with this run.")] = None,
+    game: Game = None,
+    assignments: Assignments = None,
+    trust: Trust = False,
+) -> None:
+    """Train an agent."""
+    from app.cli import training
+    from app.cli.terminal import prepared
+    from core.profile.storage import load_profile
+
+    if resume:
+        if any(option is not None for option in (profile, actors, seed, out, game, assignments)):
+            raise BadInput("A run keeps its set-up: --resume takes only --minutes and --steps.")
+        training.resume(resume, minutes, steps, trust)
+    elif profile:
+        ready = prepared(load_profile(profile), game, assignments or [], trust)
+        training.start(ready, minutes, steps, actors, seed, out)
+    else:
+        raise BadInput("Say what to train, as in: pixelpupil train bounce --minutes 3")
+
+
+@commands.command("eval")
+def evaluate(
+    path: AgentPath,
+    episodes: Episodes = 30,
+    seed: Seed = None,
+    at_random: Annotated[bool, Option("--random", help="Play at random instead.")] = False,
+    baseline: Annotated[
+        bool, Option("--baseline", help="Also try random play and each action repeated.")
+    ] = False,
+    as_json: AsJson = False,
+    game: Game = None,
+    assignments: Assignments = None,
+    trust: Trust = False,
+) -> None:
+    """Measure an agent's mean score."""
+    from agents.agent_file import open_agent
+    from app.cli import playing
+    from app.cli.terminal import prepared
+
+    agent = open_agent(path)
+    profile = prepared(agent.profile, game, assignments or [], trust)
+    playing.evaluate(
+        agent, profile, episodes, seed, at_random=at_random, with_baseline=baseline, as_json=as_json
+    )
+
+
+@commands.command()
+def play(
+    path: AgentPath,
+    episodes: Episodes = 1,
+    video: Annotated[Path | None, Option(metavar="FILE", help="Record to an .mp4 file.")] = None,
+    seed: Seed = None,
+    game: Game = None,
+    assignments: Assignments = None,
+    trust: Trust = False,
+) -> None:
+    """Watch an agent play, or record it."""
+    from agents.agent_file import open_agent
+    from app.cli import playing
+    from app.cli.terminal import prepared
+
+    agent = open_agent(path)
+    profile = prepared(agent.profile, game, assignments or [], trust)
+    playing.play(agent, profile, episodes, seed, video)
+
+
+@commands.command()
+def status(run: Annotated[Path, Argument(help="A run folder.")], as_json: AsJson = False) -> None:
+    """Show how a run is doing."""
+    from app.cli import training
+
+    training.show_status(run, as_json)
+
+
+@commands.command()
+def read(images: Annotated[list[Path], Argument(help="Pictures of one number each.")]) -> None:
+    """Read the number in each image: one line for each, with ? when unsure."""
+    from core.pictures import decode
+    from core.readings.number import read_number
+
+    for value in [read_number(decode(image)) for image in images]:
+        print("?" if value is None else f"{value:.15g}")
+
+
+@commands.command()
+def demo(game: Annotated[str, Argument(help="A practice game, such as bounce.")]) -> None:
+    """Open a practice game in a window of its own."""
+    from resources.games import GAMES
+
+    if game.lower() not in GAMES:
+        raise BadInput(f"There is no practice game {game!r}. Choose {', '.join(GAMES)}.")
+    _need_display()
+    from app.ui.game_window import run_demo
+
+    run_demo(GAMES[game.lower()](None))
+
+
+def _need_display() -> None:
+    from capture.desktop import has_display
+
+    if not has_display():
+        raise Problem("There is no display to open a window on. See --help for what needs none.")
+
+
+def run_command_line() -> None:
+    arguments = sys.argv[1:]
+    names = {c.name or getattr(c.callback, "__name__", "") for c in commands.registered_commands}
+    if not arguments or arguments[0] not in {*names, "--help"}:
+        arguments.insert(0, "open")
+    try:
+        commands(arguments, prog_name="pixelpupil")
+    except Problem as problem:
+        print(problem, file=sys.stderr)
+        sys.exit(_BAD_INPUT if isinstance(problem, BadInput) else _FAILED)

@@ -1,0 +1,108 @@
+"""`train` and `status`."""
+
+import json
+import signal
+from dataclasses import asdict
+from pathlib import Path
+
+from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+from agents.plan import make_plan
+from agents.pool.supervisor import Supervisor
+from app.cli.terminal import console, prepared
+from app.runs import extend, share_done
+from app.wording import clock_time, figure, state_in_words, status_rows
+from capture.keys import STOP_KEY, key_label
+from core.profile.model import Profile
+from core.run.folder import Run, RunSettings
+from core.run.metrics import Metrics, Status
+
+_LOG_INTERVAL_S = 15
+
+
+def start(
+    profile: Profile,
+    minutes: float | None,
+    steps: int | None,
+    actors: int | None,
+    seed: int | None,
+    out: Path | None,
+) -> None:
+    make_plan(profile, actors)  # refuses what cannot be trained before a folder is made
+    settings = RunSettings(actors=actors, until_steps=steps, until_seconds=minutes and minutes * 60)
+    if seed is not None:
+        settings = settings.model_copy(update={"seed": seed})
+    _train(Run.create(profile, settings, out))
+
+
+def resume(folder: Path, minutes: float | None, steps: int | None, trusted: bool) -> None:
+    run = Run.open(folder)
+    prepared(run.profile(), None, [], trusted)
+    extend(run, minutes, steps)
+    _train(run)
+
+
+def show_status(folder: Path, as_json: bool) -> None:
+    with Metrics(Run.open(folder)) as metrics:
+        status = metrics.status()
+    if as_json:
+        print(json.dumps(asdict(status)))
+        return
+    rows = {
+        "State": f"{state_in_words(status)}. {status.message}".strip(". "),
+        "Recent score": figure(status.recent_score),
+        "Best score": figure(status.best_score),
+        "Random play": figure(status.random_score),
+    }
+    for name, value in (rows | status_rows(status)).items():
+        print(f"{name:<16}{value}")
+
+
+def _train(run: Run) -> None:
+    also = f", or {key_label([STOP_KEY])} anywhere," if run.profile().source.on_desktop else ""
+    console.print(f"Training into {run.folder}\nCtrl+C{also} stops and saves.")
+    columns = BarColumn(20), TimeRemainingColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        supervisor = Supervisor(run, _Reporter(bar, run.settings()))
+        for number in signal.SIGINT, signal.SIGTERM:
+            signal.signal(number, lambda *_: supervisor.stop())
+        status = supervisor.train()
+    console.print(f'{_headline(status)}\nWatch it with: pixelpupil play "{run.folder}"')
+
+
+class _Reporter:
+    """A progress bar in a terminal, and a line now and then in a log."""
+
+    def __init__(self, bar: Progress, settings: RunSettings) -> None:
+        self._bar, self._settings = bar, settings
+        self._task = bar.add_task("", total=1 if share_done(Status(), settings) == 0 else None)
+        self._said: set[str] = set()
+        self._logged_at = 0.0
+
+    def __call__(self, status: Status) -> None:
+        done = share_done(status, self._settings)
+        self._bar.update(self._task, completed=done, description=_headline(status))
+        if status.device and status.device not in self._said:
+            self._said.add(status.device)
+            console.print(
+                f"Learner: {status.device}. Replay: up to {status.replay_mb:,} MB "
+                f"({status.replay_capacity:,} steps)."
+            )
+        if not console.is_terminal:
+            is_news = status.state == "waiting" and status.message not in self._said
+            if is_news or status.active_seconds >= self._logged_at + _LOG_INTERVAL_S:
+                self._said.add(status.message)
+                self._logged_at = status.active_seconds
+                console.print(_headline(status))
+
+
+def _headline(status: Status) -> str:
+    if status.message:
+        return status.message
+    return (
+        f"{state_in_words(status)} · {clock_time(status.active_seconds)} · "
+        f"{status.steps:,} steps ({status.steps_per_second:,.0f}/s) · "
+        f"score {figure(status.recent_score)} (random {figure(status.random_score)})"
+    )

@@ -1,0 +1,48 @@
+"""Figures and states in words, the same in the terminal and the window."""
+
+from core.run.metrics import Status
+
+_STATES = {
+    "starting": "Starting",
+    "learning": "Learning",
+    "waiting": "Waiting for the game",
+    "paused": "Paused",
+    "saving": "Saving",
+    "finished": "Finished",
+    "stopped": "Stopped",
+    "failed": "Stopped by a problem",
+    "interrupted": "Interrupted",
+}
+
+
+def state_in_words(status: Status) -> str:
+    if status.state == "collecting":
+        return f"Collecting experience, {status.steps:,} of {status.warm_up_steps:,}"
+    return _STATES[status.state]
+
+
+def figure(value: float | None) -> str:
+    if value is None:
+        return "–"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def clock_time(seconds: float) -> str:
+    minutes, second = divmod(max(round(seconds), 0), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+
+
+def status_rows(status: Status) -> dict[str, str]:
+    steps = max(status.steps, 1)
+    return {
+        "Learner": status.device or "–",
+        "Steps": f"{status.steps:,}",
+        "Updates": f"{status.updates:,}",
+        "Games": f"{status.episodes:,}",
+        "Active time": clock_time(status.active_seconds),
+        "Replay": f"{status.replay_steps / max(status.replay_capacity, 1):.0%} "
+        f"of {status.replay_mb:,} MB",
+        "Late steps": f"{status.late_steps:,} ({status.late_steps / steps:.1%})",
+        "Unsure readings": f"{status.unsure_steps:,} ({status.unsure_steps / steps:.1%})",
+    }
