@@ -4,7 +4,7 @@ import subprocess
 
 from capture.companion import module_command
 from core.run.folder import Run, RunSettings
-from core.run.metrics import Metrics, Status
+from core.run.metrics import ENDED, EpisodeRow, Metrics, ProgressRow, Status
 
 
 def share_done(status: Status, settings: RunSettings) -> float | None:
@@ -25,13 +25,53 @@ def extend(run: Run, minutes: float | None, steps: int | None) -> None:
             run.save_settings(settings.model_copy(update=limits))
 
 
-def train_in_background(run: Run) -> "subprocess.Popen[bytes]":
-    """The training outlives whoever started it."""
-    with run.log_file.open("ab") as log:
-        return subprocess.Popen(
-            module_command("app", "train", "--resume", str(run.folder)),
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-        )
+class FollowedRun:
+    """A run as the window sees it, whoever is training it."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.profile = run.profile()
+        self.settings = run.settings()
+        self.metrics = Metrics(run)
+        self.status = self.metrics.status()
+        self.episodes: list[EpisodeRow] = []
+        self.progress: list[ProgressRow] = []
+        self._process: subprocess.Popen[bytes] | None = None
+        self._launching = False
+
+    @property
+    def is_live(self) -> bool:
+        return self.status.state not in ENDED
+
+    def train(self) -> None:
+        """In a process that outlives the window."""
+        self.settings, self._launching = self.run.settings(), True
+        with self.run.log_file.open("wb") as log:
+            self._process = subprocess.Popen(
+                module_command("app", "train", "--resume", str(self.run.folder)),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        self.refresh()
+
+    def refresh(self) -> None:
+        exit_status = self._process.poll() if self._process else 0
+        status = self.metrics.status()
+        self._launching &= status.state in ENDED
+        if exit_status is None and self._launching:
+            status.state, status.message = "starting", ""
+        elif exit_status and exit_status > 0 and status.state != "failed":
+            last_words = self.run.log_file.read_text(errors="replace").strip().splitlines()[-1:]
+            status.state, status.message = "failed", "".join(last_words)
+        if status.steps < self.status.steps:  # it went back to its last save
+            self.episodes, self.progress = [], []
+        self.status = status
+        self.episodes += self.metrics.episodes(skip=len(self.episodes))
+        self.progress += self.metrics.progress(skip=len(self.progress))
+
+
+def run_title(run: Run) -> str:
+    """Its game, and when it began."""
+    return f"{run.profile().name} · {run.settings().began:%d %b %H:%M}"

@@ -44,9 +44,9 @@ class Rect(NamedTuple):
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Rect(x, y, right - x, bottom - y) if right > x and bottom > y else None
 
-    def rescaled(self, old: Size, new: Size) -> "Rect":
+    def rescaled(self, old: Size | None, new: Size) -> "Rect":
         """The same part of a picture whose size went from `old` to `new`."""
-        if old == new:
+        if old is None or old == new:
             return self
         x, y = self.x * new[0] // old[0], self.y * new[1] // old[1]
         right, bottom = self.right * new[0] // old[0], self.bottom * new[1] // old[1]
@@ -58,6 +58,9 @@ class Crop(NamedTuple):
     size: Size | None = None  # None keeps the native pixels
     colours: Colours = "colour"
     max_of_two: bool = False
+
+    def rescaled(self, old: Size | None, new: Size) -> "Crop":
+        return self if old in (None, new) else self._replace(rect=self.rect.rescaled(old, new))
 
 
 def union(rects: Iterable[Rect]) -> Rect:

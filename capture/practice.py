@@ -36,7 +36,7 @@ class PracticeSource(Source):
         self._seeds = random.Random(setup.seed)
         self._frames_per_step = max(1, round(setup.step_ms / FRAME_MS))
         self.restart()
-        self._drawn_size = setup.size or size_of(self._frame)
+        self._drawn_size = setup.size
 
     def step(self, controls: Controls | None, crops: Sequence[Crop]) -> Capture:
         held, tapped = controls or HANDS_OFF
@@ -46,9 +46,8 @@ class PracticeSource(Source):
                 before = self.game.draw()
             self.game.tick(held | tapped if frame < frames / 2 else held)
         self._frame = self.game.draw()
-        if (size := size_of(self._frame)) != self._drawn_size:
-            crops = [c._replace(rect=c.rect.rescaled(self._drawn_size, size)) for c in crops]
-        pixels = [cut(crop, self._frame, before) for crop in crops]
+        size = size_of(self._frame)
+        pixels = [cut(crop.rescaled(self._drawn_size, size), self._frame, before) for crop in crops]
         return Capture(pixels, frames * FRAME_MS, true_score=self.game.score)
 
     def picture(self) -> Pixels:

@@ -94,7 +94,7 @@ class ScreenSource(Source):
 
     def _on_screen(self, rect: Rect, placement: Placement) -> Rect:
         area = placement.window.area
-        rect = rect.rescaled(self._setup.size or area.size, area.size).moved(area.x, area.y)
+        rect = rect.rescaled(self._setup.size, area.size).moved(area.x, area.y)
         if any(rect.overlap(hidden) for hidden in placement.hidden):
             raise GameAway("The game is covered or off the screen. Move it into full view.")
         return rect

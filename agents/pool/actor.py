@@ -12,9 +12,9 @@ from agents.pool.transport import StepChannel, WeightBoard
 from capture.crops import scale
 from core.engine import Engine
 from core.pictures import encode
+from core.profile.model import Profile
 from core.senses import displayable
 from core.steps import Episode, Rows, as_rows, row_type
-from core.profile.model import Profile
 from core.worker import Parent
 
 _REPORT_INTERVAL_S = 0.2

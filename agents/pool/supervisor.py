@@ -8,11 +8,11 @@ from multiprocessing.connection import wait
 from agents.agent_file import open_agent
 from agents.plan import make_plan
 from agents.pool.messages import LearnerReady, Learning, Pause, Save, Saved
-from agents.pool.tally import RECENT_GAMES, Tally
+from agents.pool.tally import Tally
 from agents.pool.transport import StepChannel
 from capture.errors import Problem, StopKeyPressed
 from core.run.folder import Run
-from core.run.metrics import Metrics, Request, State, Status
+from core.run.metrics import RECENT_GAMES, Metrics, Request, State, Status
 from core.steps import row_type
 from core.worker import Worker
 

@@ -5,11 +5,8 @@ from collections import deque
 
 from agents.agent_file import Record
 from agents.pool.messages import Acting, Learning
-from core.run.metrics import ActorRow, EpisodeRow, ProgressRow, Status
+from core.run.metrics import NEARLY_GREEDY, RECENT_GAMES, ActorRow, EpisodeRow, ProgressRow, Status
 
-RECENT_GAMES = 10
-# Games with no more random moves than this show how well the agent itself plays.
-_NEARLY_GREEDY = 0.05
 _RATE_WINDOW_S = 5
 
 
@@ -91,6 +88,6 @@ class Tally:
         if episode.exploration == 1:
             self._random_scores.append(episode.score)
             self.status.random_score = statistics.fmean(self._random_scores)
-        elif episode.exploration <= _NEARLY_GREEDY:
+        elif episode.exploration <= NEARLY_GREEDY:
             self._recent_scores.append(episode.score)
             self.status.recent_score = statistics.fmean(self._recent_scores)

@@ -23,6 +23,7 @@ _LOCK_PATIENCE_S = 1
 
 class RunSettings(Settings):
     format: int = Field(FORMAT, ge=1, le=FORMAT)
+    began: datetime = Field(default_factory=datetime.now)
     seed: int = Field(default_factory=lambda: random.randrange(2**31), ge=0, lt=2**63)
     actors: int | None = Field(None, ge=1, le=128)
     until_seconds: float | None = Field(None, gt=0)

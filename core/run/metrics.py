@@ -16,6 +16,10 @@ State = Literal[
 ]  # fmt: skip
 ENDED: tuple[State, ...] = "finished", "stopped", "failed", "interrupted"
 
+RECENT_GAMES = 10
+# Games with no more random moves than this show how well the agent itself plays.
+NEARLY_GREEDY = 0.05
+
 
 @dataclass
 class Status:

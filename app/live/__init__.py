@@ -1,0 +1,1 @@
+"""The process that owns a game on the window's behalf."""

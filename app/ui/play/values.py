@@ -1,0 +1,57 @@
+"""A bar for each action, showing the reward that the agent expects from it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from app.ui import look
+from app.ui.widgets import tooltip
+
+_ROW_PX, _BAR_PX = 36, 8
+
+
+class ValueBars(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setToolTip(tooltip("The reward that the agent expects after each action."))
+        self.show_actions([])
+
+    def show_actions(self, labels: Sequence[str]) -> None:
+        self._labels = labels
+        self._values: Sequence[float] = []
+        self._chosen = -1
+        self._lowest = self._highest = 0.0
+        self.setFixedHeight(_ROW_PX * min(len(labels), 8))
+        self.update()
+
+    def show_values(self, values: Sequence[float], chosen: int) -> None:
+        self._values, self._chosen = values, chosen
+        # The scale only grows, so that a bar's length means the same from step to step.
+        self._lowest, self._highest = min(self._lowest, *values), max(self._highest, *values)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for index, name in enumerate(self._labels):
+                self._paint_row(painter, index, name)
+
+    def _paint_row(self, painter: QPainter, index: int, name: str) -> None:
+        pitch = self.height() / len(self._labels)
+        line = QRectF(0, index * pitch, self.width(), pitch)
+        track = QRectF(0, line.bottom() - _BAR_PX * 1.8, self.width(), _BAR_PX)
+        painter.setPen(self.palette().text().color())
+        painter.drawText(line, Qt.AlignmentFlag.AlignLeft, name)
+        bars = [(track, QColor(127, 135, 150, 45))]
+        if index < len(self._values):
+            value = self._values[index]
+            painter.drawText(line, Qt.AlignmentFlag.AlignRight, f"{value:,.2f}")
+            share = (value - self._lowest) / (self._highest - self._lowest or 1)
+            filled = QRectF(track.x(), track.y(), track.width() * share, _BAR_PX)
+            bars.append((filled, QColor(look.ACCENT if index == self._chosen else look.MUTED)))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for area, colour in bars:
+            painter.setBrush(colour)
+            painter.drawRoundedRect(area, _BAR_PX / 2, _BAR_PX / 2)

@@ -1,0 +1,189 @@
+"""The live picture of the game, on which boxes are drawn, moved and resized."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
+
+from app.setup.dragging import MOVE, Grip, Point, between, dragged, grip_at
+from app.ui import look
+from app.ui.picture import Picture
+from capture.crops import Rect, Size, size_of
+
+_GRIP_REACH_PX = 6
+_HIGHEST_ZOOM = 12
+_NUDGES = {
+    Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1),
+}  # fmt: skip
+
+
+class ShownBox(NamedTuple):
+    rect: Rect
+    colour: str
+    caption: str
+
+
+class _Drag(NamedTuple):
+    start: Point
+    box: str | None  # None draws a new one
+    grip: Grip
+
+
+class Preview(Picture):
+    box_drawn = Signal(object)
+    box_moved = Signal(str, object)
+    box_picked = Signal(str)
+    box_deleted = Signal(str)
+    colour_picked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__("Opening the game…")
+        self.boxes: dict[str, ShownBox] = {}
+        self.boxes_size: Size | None = None
+        self.selected: str | None = None
+        self.picking_colour = False
+        self._drag: _Drag | None = None
+        self._dragged_rect: Rect | None = None
+        self._zoom = 1.0
+        self._pan = QPointF()
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(320, 240)
+
+    def picture_area(self) -> QRectF:
+        fitted = super().picture_area()
+        return QRectF(fitted.topLeft() + self._pan, fitted.size() * self._zoom)
+
+    def to_widget(self, rect: Rect) -> QRectF:
+        area, (width, height) = self.picture_area(), self._game_size()
+        across, down = area.width() / width, area.height() / height
+        corner = area.topLeft() + QPointF(rect.x * across, rect.y * down)
+        return QRectF(corner.x(), corner.y(), rect.width * across, rect.height * down)
+
+    def paint_over(self, painter: QPainter) -> None:
+        drag = self._drag
+        for name, box in self.boxes.items():
+            rect = (self._dragged_rect if drag and drag.box == name else None) or box.rect
+            self._paint_box(painter, box._replace(rect=rect), selected=name == self.selected)
+        if drag and drag.box is None and (rect_drawn := self._dragged_rect):
+            caption = f"{rect_drawn.width} × {rect_drawn.height}"
+            self._paint_box(painter, ShownBox(rect_drawn, look.ACCENT, caption), selected=True)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.pixels is None or event.button() != Qt.MouseButton.LeftButton:
+            return
+        point = self._to_game(event.position())
+        if self.picking_colour:
+            spot = dragged(
+                Rect(0, 0, 1, 1),
+                MOVE,
+                dx=point[0] - 0.5,
+                dy=point[1] - 0.5,
+                within=self._game_size(),
+            )
+            spot = spot.rescaled(self._game_size(), size_of(self.pixels))
+            self.colour_picked.emit(spot.of(self.pixels)[0, 0])
+            return
+        name, grip = self._held_at(point) or (None, MOVE)
+        self._drag, self._dragged_rect = _Drag(point, name, grip), None
+        if name:
+            self.box_picked.emit(name)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.pixels is None:
+            return
+        point, size = self._to_game(event.position()), self._game_size()
+        if not (drag := self._drag):
+            held = None if self.picking_colour else self._held_at(point)
+            self.setCursor(_cursor(held[1] if held else None))
+        elif drag.box is None:
+            self._dragged_rect = between(drag.start, point, within=size)
+        elif drag.box in self.boxes:
+            dx, dy = point[0] - drag.start[0], point[1] - drag.start[1]
+            rect = self.boxes[drag.box].rect
+            self._dragged_rect = dragged(rect, drag.grip, dx=dx, dy=dy, within=size)
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        drag, rect = self._drag, self._dragged_rect
+        self._drag = self._dragged_rect = None
+        if not drag:
+            return
+        if drag.box is not None:
+            if rect and rect != self.boxes[drag.box].rect:
+                self.box_moved.emit(drag.box, rect)
+        elif rect:
+            self.box_drawn.emit(rect)
+        elif under := self._grips_at(drag.start):
+            self.box_picked.emit(under[0][0])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        name, key = self.selected, Qt.Key(event.key())
+        if name is not None and key in _NUDGES:
+            dx, dy = _NUDGES[key]
+            rect = dragged(self.boxes[name].rect, MOVE, dx=dx, dy=dy, within=self._game_size())
+            self.box_moved.emit(name, rect)
+        elif name is not None and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.box_deleted.emit(name)
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        zoom = min(max(self._zoom * 1.002 ** event.angleDelta().y(), 1), _HIGHEST_ZOOM)
+        from_corner = event.position() - self.picture_area().topLeft()
+        self._pan = QPointF() if zoom == 1 else self._pan + from_corner * (1 - zoom / self._zoom)
+        self._zoom = zoom
+        self.update()
+
+    def _game_size(self) -> Size:
+        assert self.pixels is not None
+        return self.boxes_size or size_of(self.pixels)
+
+    def _to_game(self, position: QPointF) -> Point:
+        area, (width, height) = self.picture_area(), self._game_size()
+        offset = position - area.topLeft()
+        return offset.x() * width / area.width(), offset.y() * height / area.height()
+
+    def _grips_at(self, point: Point) -> list[tuple[str, Grip]]:
+        """Smallest box first, so that one inside another can be reached."""
+        reach = _GRIP_REACH_PX * self._game_size()[0] / self.picture_area().width()
+        boxes = sorted(self.boxes.items(), key=lambda box: box[1].rect.width * box[1].rect.height)
+        grips = ((name, grip_at(box.rect, point, reach=reach)) for name, box in boxes)
+        return [(name, grip) for name, grip in grips if grip]
+
+    def _held_at(self, point: Point) -> tuple[str, Grip] | None:
+        """Only the selected box moves by its middle: in any other, a drag draws a new box."""
+        grips = self._grips_at(point)
+        selected = [held for held in grips if held[0] == self.selected]
+        if selected and (selected[0][1] != MOVE or selected[0] == grips[0]):
+            return selected[0]
+        return next((held for held in grips if held[1] != MOVE), None)
+
+    def _paint_box(self, painter: QPainter, box: ShownBox, *, selected: bool) -> None:
+        area, colour = self.to_widget(box.rect), QColor(box.colour)
+        painter.setPen(QPen(colour, 2))
+        painter.drawRect(area)
+        if selected:
+            for corner in area.topLeft(), area.topRight(), area.bottomLeft(), area.bottomRight():
+                painter.fillRect(QRectF(corner.x() - 4, corner.y() - 4, 8, 8), colour)
+        metrics = painter.fontMetrics()
+        tag = QRectF(
+            area.x() - 1, 0, metrics.horizontalAdvance(box.caption) + 12, metrics.height() + 4
+        )
+        tag.moveTop(min(area.bottom() + 1, self.height() - tag.height()))
+        tag.moveRight(min(tag.right(), self.width()))
+        painter.fillRect(tag, colour)
+        painter.setPen(Qt.GlobalColor.white)
+        painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, box.caption)
+
+
+def _cursor(grip: Grip | None) -> Qt.CursorShape:
+    shapes = Qt.CursorShape
+    if grip is None:
+        return shapes.CrossCursor
+    if grip == MOVE:
+        return shapes.SizeAllCursor
+    if sum(grip) == 2:
+        return shapes.SizeFDiagCursor if grip.left == grip.top else shapes.SizeBDiagCursor
+    return shapes.SizeHorCursor if grip.left or grip.right else shapes.SizeVerCursor

@@ -1,0 +1,188 @@
+"""The top of Set up: which profile is open, and where its game is."""
+
+import sys
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from pydantic import ValidationError
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QPushButton, QWidget
+
+from app.setup.boxes import add_box, next_role
+from app.setup.draft import Draft, profiles_folder, saved_profiles
+from app.ui.consent import agreed_to
+from app.ui.setup.bench import Bench
+from app.ui.setup.screen_picker import Pick, ScreenPicker
+from app.ui.widgets import ask, button, row
+from capture.crops import Rect, size_of
+from capture.desktop import Window, open_desktop
+from capture.errors import Problem
+from capture.practice import PracticeSettings
+from capture.program import ProgramSettings
+from capture.sources import AnySource
+from capture.window import WindowSettings
+from core.profile.model import Profile
+from core.profile.storage import bundled_profiles, explain, load_profile
+from resources.games import GAMES
+
+_PROFILE_FILES = "Profiles (*.toml)"
+_MOST_LISTED = 15
+# Time for our window to fade away, and for the game to draw what it was covering.
+_STEP_ASIDE_MS = 400
+
+
+class Toolbar(QWidget):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self._bench = bench
+        profiles, games = QMenu(self), QMenu(self)
+        profiles.aboutToShow.connect(partial(self._list_profiles, profiles))
+        games.aboutToShow.connect(partial(self._list_games, games))
+        profiles_button, games_button = QPushButton("Profile"), QPushButton("Pick a game")
+        profiles_button.setMenu(profiles)
+        games_button.setMenu(games)
+        save, undo = button("Save", self.save), button("Undo", bench.undo)
+        redo = button("Redo", bench.redo)
+        save.setShortcut(QKeySequence.StandardKey.Save)
+        undo.setShortcut(QKeySequence.StandardKey.Undo)
+        redo.setShortcut(QKeySequence.StandardKey.Redo)
+        drag = button("Drag on screen", self._step_aside)
+        drag.setToolTip("Draw a box straight over a game that is open on your desktop.")
+        layout = row(profiles_button, games_button, drag, save, undo, redo)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+
+    def open_profile(self, name_or_path: str | Path) -> None:
+        try:
+            profile = load_profile(name_or_path)
+        except Problem as problem:
+            ask(self, str(problem))
+            return
+        if agreed_to(self, profile) and self.may_discard():
+            # A bundled profile is never written to: saving it makes the user's own copy.
+            path = Path(name_or_path).absolute()
+            is_users = path.is_file() and path not in bundled_profiles().values()
+            self._bench.open(Draft(profile, path if is_users else None))
+
+    def save(self, path: Path | None = None) -> bool:
+        try:
+            self._bench.draft.save(path)
+        except OSError as error:
+            ask(self, f"The profile could not be saved: {error.strerror}.")
+            return False
+        self._bench.changed.emit()
+        return True
+
+    def may_discard(self) -> bool:
+        if not self._bench.draft.unsaved:
+            return True
+        answer = ask(self, f"Save the changes to “{self._bench.profile.name}”?", "Save", "Discard")
+        return self.save() if answer == "Save" else answer == "Discard"
+
+    def _list_profiles(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in saved_profiles()[:_MOST_LISTED]:
+            menu.addAction(_menu_text(path.stem), partial(self.open_profile, path))
+        for name, path in bundled_profiles().items():
+            menu.addAction(f"{name.capitalize()} (example)", partial(self.open_profile, path))
+        menu.addSeparator()
+        menu.addAction("Open a file…", self._open_file)
+        menu.addAction("Save as…", self._save_as)
+
+    def _open_file(self) -> None:
+        path, _ = QFileDialog.getOpenFileName(self, "Open", str(profiles_folder()), _PROFILE_FILES)
+        if path:
+            self.open_profile(Path(path))
+
+    def _save_as(self) -> None:
+        dialog = QFileDialog(self, "Save as", str(profiles_folder()), _PROFILE_FILES)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("toml")
+        if dialog.exec():
+            self.save(Path(dialog.selectedFiles()[0]))
+
+    def _list_games(self, menu: QMenu) -> None:
+        menu.clear()
+        try:
+            with closing(open_desktop()) as desktop:
+                windows = [
+                    w for w in desktop.windows() if w.title and w.id != self.window().winId()
+                ]
+        except Problem as problem:
+            windows = []
+            menu.addAction(str(problem)).setEnabled(False)
+        for window in windows:
+            source = WindowSettings.of(window)
+            menu.addAction(_menu_text(window.title), partial(self._use, source, window.title))
+        menu.addSeparator()
+        for game in GAMES:
+            name = game.capitalize()
+            menu.addAction(
+                f"Practice game: {name}", partial(self._use, PracticeSettings(game=game), name)
+            )
+        if sys.platform == "linux":
+            menu.addAction("Launch copies of a program…", self._ask_for_command)
+
+    def _ask_for_command(self) -> None:
+        command, accepted = QInputDialog.getText(
+            self, "Program", "The command that opens the game:"
+        )
+        if accepted and command.strip():
+            try:
+                self._use(ProgramSettings(command=command), Path(command.split()[0]).name)
+            except ValidationError as error:
+                ask(self, explain(error))
+
+    def _use(self, source: AnySource, name: str) -> None:
+        profile, answer = self._bench.profile, "Start afresh"
+        if profile.boxes:
+            question = f"Is this the same game as “{profile.name}”?"
+            answer = ask(self, question, "Keep its set-up", "Start afresh") or ""
+        if answer == "Keep its set-up":
+            self._bench.freeze(None)
+            self._bench.set("source", source)
+        elif answer and self.may_discard():
+            self._bench.open(Draft(Profile(name=name[:80] or "Game", source=source)))
+
+    def _step_aside(self) -> None:
+        self.window().hide()
+        QTimer.singleShot(_STEP_ASIDE_MS, self, self._drag_on_screen)
+
+    def _drag_on_screen(self) -> None:
+        try:
+            ScreenPicker(self).finished.connect(self._take_pick)
+        except Problem as problem:
+            self.window().show()
+            ask(self, str(problem))
+
+    def _take_pick(self, pick: Pick | None) -> None:
+        self.window().show()
+        self.window().activateWindow()
+        if pick is None:
+            return
+        bench, window = self._bench, pick.window
+        if not window.title:
+            ask(self, "That window has no title, so it could not be found again.")
+            return
+        source = bench.profile.source
+        if not (isinstance(source, WindowSettings) and source.matches(window)):
+            if not self.may_discard():
+                return
+            fresh = Profile(name=window.title[:80], source=WindowSettings.of(window))
+            bench.open(Draft(fresh))
+        # Where we are about to cover the game, the picture just taken is the best there is.
+        bench.freeze(pick.picture if self._covers(window, pick.rect) else None)
+        drawn_size = bench.profile.size if bench.profile.boxes else None
+        rect = pick.rect.rescaled(size_of(pick.picture), drawn_size or size_of(pick.picture))
+        bench.edit_box(lambda profile: add_box(profile, rect, next_role(profile), pick.picture))
+
+    def _covers(self, game: Window, box: Rect) -> bool:
+        frame, ratio = self.window().frameGeometry(), self.devicePixelRatio()
+        ours = Rect(*(round(length * ratio) for length in frame.getRect()))
+        return bool(ours.overlap(box.moved(game.area.x, game.area.y)))
+
+
+def _menu_text(text: str) -> str:
+    return text[:70].replace("&", "&&")

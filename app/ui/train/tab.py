@@ -1,0 +1,188 @@
+"""The Train tab."""
+
+from contextlib import suppress
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from agents.plan import make_plan
+from app.runs import FollowedRun, extend, run_title
+from app.ui.consent import agreed_to
+from app.ui.train.charts import Charts
+from app.ui.train.tiles import Actors
+from app.ui.widgets import STRETCH, Banner, ask, button, card, column, item_list, label, row
+from app.wording import clock_time, figure, state_in_words
+from capture.errors import Problem
+from core.profile.model import Profile
+from core.profile.trust import trust
+from core.run.folder import Run, RunSettings, all_runs
+from core.run.metrics import Request, Status
+
+_REFRESH_INTERVAL_MS = 250
+_SAVED_NOTICE_MS = 1500
+_FIGURES = "Recent score", "Best so far", "Random play", "Steps a second", "Time left"
+
+
+class TrainTab(QWidget):
+    start_wanted = Signal()
+    sending_keys = Signal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.followed: FollowedRun | None = None
+        self.charts, self.actors = Charts(), Actors()
+        self._runs: list[Run] = []
+        self._list = item_list(200)
+        self._list.currentRowChanged.connect(lambda index: self.follow(self._runs[index]))
+        self._state, self._banner = label(style="heading"), Banner()
+        self._figures = {name: label(style="figure") for name in _FIGURES}
+        self._minutes = QSpinBox(minimum=0, maximum=10_000, prefix="for ", suffix=" min")
+        self._minutes.setSpecialValueText("until stopped")
+        self._start = button("Start training", self.start_wanted.emit, primary=True)
+        self._more = button("Go on with this run", self._train_more)
+        self._pause = button("Pause", self._toggle_pause)
+        self._save = button("Save now", lambda: self._request("save"))
+        self._stop = button("Stop and save", lambda: self._request("stop"))
+        self._saves_when_asked: int | None = None
+        self._drawn = -1, -1
+
+        controls = self._minutes, self._more, self._start, self._pause, self._save, self._stop
+        figures = row(*(card(column(label(n, "hint"), f)) for n, f in self._figures.items()))
+        chart_card = card(column(self.charts))
+        centre = column(figures, self._banner, chart_card, grow=chart_card)
+        middle = row(column(label("Runs", "hint"), self._list), centre, self.actors, grow=centre)
+        self.setLayout(column(row(self._state, STRETCH, *controls), middle, grow=middle))
+        timer = QTimer(self, interval=_REFRESH_INTERVAL_MS)
+        timer.timeout.connect(self._refresh)
+        timer.start()
+        self._refresh()
+
+    @property
+    def is_training(self) -> bool:
+        return bool(self.followed and self.followed.is_live)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._list_runs()
+        if self._runs and not self.followed:
+            self.follow(self._runs[0])
+        self._refresh()
+
+    def start(self, profile: Profile) -> None:
+        if self._another_is_training():
+            return
+        try:
+            make_plan(profile)
+            trust(profile)
+            run = Run.create(profile, RunSettings(until_seconds=self._minutes.value() * 60 or None))
+        except Problem as problem:
+            ask(self, str(problem))
+            return
+        self.follow(run)
+        if self.followed:
+            self.followed.train()
+        self._refresh()
+
+    def follow(self, run: Run) -> None:
+        try:
+            followed = FollowedRun(run)
+        except Problem as problem:
+            ask(self, str(problem))
+            return
+        self.let_go()
+        self.followed, self._drawn, self._saves_when_asked = followed, (-1, -1), None
+        self._list_runs()
+        self._refresh()
+
+    def stop(self) -> None:
+        self._request("stop")
+
+    def let_go(self) -> None:
+        if self.followed:
+            self.followed.metrics.close()
+        self.followed = None
+
+    def _another_is_training(self) -> bool:
+        live = next((run for run in self._runs if run.is_live()), None)
+        if live or self.is_training:
+            if live:
+                self.follow(live)
+            ask(self, "A training is running already. Stop it first.")
+            return True
+        return False
+
+    def _train_more(self) -> None:
+        followed = self.followed
+        if followed and not self._another_is_training() and agreed_to(self, followed.profile):
+            extend(followed.run, self._minutes.value() or None, None)
+            followed.train()
+            self._refresh()
+
+    def _toggle_pause(self) -> None:
+        self._request("resume" if self._pause.text() == "Resume" else "pause")
+
+    def _request(self, request: Request) -> None:
+        if self.followed:
+            self.followed.metrics.request(request)
+            if request == "save":
+                self._saves_when_asked = self.followed.status.saves
+                self._save.setText("Saving…")
+
+    def _list_runs(self) -> None:
+        titles = {}
+        current = self.followed.run if self.followed else None
+        runs = all_runs()
+        if current and current.folder not in [run.folder for run in runs]:
+            runs.insert(0, current)
+        for run in runs:
+            with suppress(Problem):  # one damaged run must not hide the others
+                titles[run] = run_title(run)
+        self._runs = list(titles)
+        self._list.blockSignals(True)
+        self._list.clear()
+        self._list.addItems(list(titles.values()))
+        for index, run in enumerate(self._runs):
+            if current and run.folder == current.folder:
+                self._list.setCurrentRow(index)
+        self._list.blockSignals(False)
+
+    def _refresh(self) -> None:
+        followed = self.followed
+        if followed:
+            followed.refresh()
+        status = followed.status if followed else Status()
+        playing = status.state in ("collecting", "learning")
+        self.sending_keys.emit(bool(followed and playing and followed.profile.source.on_desktop))
+        self._show_controls(status)
+        self._state.setText(state_in_words(status) if followed else "No training yet")
+        self._banner.say(status.message)
+        limit = followed.settings.until_seconds if followed and followed.is_live else None
+        scores = status.recent_score, status.best_score, status.random_score
+        texts = (
+            *map(figure, scores),
+            figure(status.steps_per_second if playing else None),
+            clock_time(limit - status.active_seconds) if limit else "–",
+        )
+        for shown, text in zip(self._figures.values(), texts, strict=True):
+            shown.setText(text)
+        if self.isVisible():
+            self.actors.show_run(status, followed.metrics.actors() if followed else [])
+            # Once for each new row of progress: redrawing takes cores from the training.
+            if followed and (drawn := (len(followed.progress), followed.is_live)) != self._drawn:
+                self._drawn = drawn
+                self.charts.show_episodes(followed.episodes)
+                self.charts.show_progress(followed.progress, status.random_score)
+
+    def _show_controls(self, status: Status) -> None:
+        live = self.is_training
+        for widget in self._minutes, self._start:
+            widget.setVisible(not live)
+        self._more.setVisible(bool(self.followed) and not live)
+        for control in self._pause, self._save, self._stop:
+            control.setVisible(live)
+            control.setEnabled(status.state not in ("starting", "saving"))
+        self._pause.setText("Resume" if status.state == "paused" else "Pause")
+        if self._saves_when_asked is not None and status.saves > self._saves_when_asked:
+            self._saves_when_asked = None
+            self._save.setText("Saved")
+            QTimer.singleShot(_SAVED_NOTICE_MS, self, lambda: self._save.setText("Save now"))

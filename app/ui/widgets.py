@@ -1,0 +1,127 @@
+"""Small widgets, and short ways to lay them out."""
+
+import html
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QListWidget,
+    QMessageBox,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+STRETCH = None
+Item = QWidget | QLayout | str | None
+
+
+def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
+    """Always plain text: names come from users, and from other programs' titles."""
+    made = QLabel(text, objectName=style, wordWrap=wrap)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    return made
+
+
+def hint(text: str) -> QLabel:
+    return label(text, "hint", wrap=True)
+
+
+def tooltip(text: str) -> str:
+    return f"<p>{html.escape(text)}</p>"
+
+
+def button(text: str, on_click: Callable[[], object], *, primary: bool = False) -> QPushButton:
+    made = QPushButton(text, objectName="primary" if primary else "")
+    made.clicked.connect(lambda: on_click())
+    return made
+
+
+def toggle(text: str, on_toggle: Callable[[bool], object]) -> QPushButton:
+    made = QPushButton(text, checkable=True)
+    made.toggled.connect(on_toggle)
+    return made
+
+
+def remove_button(on_click: Callable[[], object]) -> QToolButton:
+    made = QToolButton(text="×", toolTip="Remove", accessibleName="Remove", autoRaise=True)
+    made.clicked.connect(lambda: on_click())
+    return made
+
+
+def choice(options: Mapping[str, str], current: str, on_pick: Callable[[str], object]) -> QComboBox:
+    """`options` maps each value to the words shown for it."""
+    made = QComboBox()
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setMinimumContentsLength(6)
+    made.addItems(list(options.values()))
+    made.setCurrentIndex(list(options).index(current) if current in options else -1)
+    made.activated.connect(lambda index: on_pick(list(options)[index]))
+    return made
+
+
+def item_list(width: int) -> QListWidget:
+    made = QListWidget()
+    made.setFixedWidth(width)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return made
+
+
+def row(*items: Item, grow: Item = None) -> QBoxLayout:
+    return _filled(QHBoxLayout(), items, grow)
+
+
+def column(*items: Item, grow: Item = None) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items, grow)
+
+
+def card(layout: QLayout) -> QFrame:
+    made = QFrame(objectName="card")
+    made.setLayout(layout)
+    return made
+
+
+def _filled(layout: QBoxLayout, items: tuple[Item, ...], grow: Item) -> QBoxLayout:
+    layout.setSpacing(8)
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, item is grow)
+        else:
+            layout.addWidget(label(item) if isinstance(item, str) else item, item is grow)
+    return layout
+
+
+class Banner(QLabel):
+    """A problem, shown in place for as long as it lasts."""
+
+    def __init__(self) -> None:
+        super().__init__(objectName="banner", wordWrap=True, visible=False)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+
+    def say(self, text: str) -> None:
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
+def ask(parent: QWidget, text: str, *answers: str) -> str | None:
+    """The answer chosen, or None for Cancel. With no answers to choose from, it only tells."""
+    box = QMessageBox(parent)
+    box.setWindowTitle("Pixel Pupil")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    buttons = {
+        box.addButton(answer, QMessageBox.ButtonRole.AcceptRole): answer for answer in answers
+    }
+    box.addButton(QMessageBox.StandardButton.Cancel if answers else QMessageBox.StandardButton.Ok)
+    box.exec()
+    box.deleteLater()
+    return next((answer for made, answer in buttons.items() if made is box.clickedButton()), None)
