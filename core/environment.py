@@ -61,7 +61,7 @@ class GameEnv(gymnasium.Env[_Observation, np.int64]):
         endings = step.ending is Ending.GAME_OVER, step.ending is Ending.TIME_LIMIT
         return self._observe(step), step.reward, *endings, self._info(step)
 
-    def render(self) -> Pixels | None:  # type: ignore[override]
+    def render(self) -> Pixels | None:
         return self._stream.source.picture() if self.render_mode else None
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""Applies a profile's rules. Its verdicts depend on the sequence of readings and on nothing else."""
+"""Applies a profile's rules. Its verdicts depend on the sequence of readings alone."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

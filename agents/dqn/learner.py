@@ -60,17 +60,16 @@ class DqnLearner:
             self._measure_backgrounds()
             self._measure_rewards()
         batch = self.replay.sample(self._settings.batch_size)
-        errors = self._learn_from(batch).cpu().numpy()
+        errors = self.learn_from(batch).cpu().numpy()
         if not np.isfinite(errors).all():
             raise Problem("Learning broke down: its errors grew without bound. Lower the rate.")
         self.replay.reprioritise(batch.slots, errors)
         self._updates += 1
 
-    def _learn_from(self, batch: Batch) -> Tensor:
+    def learn_from(self, batch: Batch) -> Tensor:
         obs, next_obs = self._inputs(batch.obs), self._inputs(batch.next_obs)
-        action, reward, discount, weight = map(
-            self._tensor, (batch.action, batch.reward, batch.discount, batch.weight)
-        )
+        action, weight = self._tensor(batch.action), self._tensor(batch.weight)
+        reward, discount = self._tensor(batch.reward), self._tensor(batch.discount)
         with torch.autocast(self._device.torch.type, torch.bfloat16, self._device.bfloat16):
             value = self._online(*obs).gather(1, action[:, None]).squeeze(1)
             with torch.no_grad():

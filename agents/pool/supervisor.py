@@ -39,7 +39,7 @@ class Supervisor:
         self._stop_wanted = True
 
     def train(self) -> Status:
-        """Runs until the budget is spent or a stop is asked for. Raises the Problem that ends it."""
+        """Runs until the budget is spent or a stop is asked for. Raises any Problem on the way."""
         with self._run.owned(), Metrics(self._run) as self._metrics, ExitStack() as self._cleanup:
             self._status = self._metrics.stored_status()
             self._tally = Tally(self._status, [])

@@ -53,4 +53,4 @@ class WeightBoard(SharedSlot):
         if (copied := self.read(np.copy)) is None:
             return None
         weights = copied["weights"]
-        return {name: weights[name] for name in weights.dtype.names}, int(copied["steps"])
+        return {name: weights[name] for name in weights.dtype.names or ()}, int(copied["steps"])

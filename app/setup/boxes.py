@@ -45,7 +45,7 @@ def role_of(profile: Profile, box: str) -> Role | None:
         case (name, PictureReading()) if profile.game_over and name in profile.game_over.readings():
             return Role.GAME_OVER
         case (_, reading):
-            return Role(reading.kind.capitalize())  # type: ignore[union-attr]
+            return Role(reading.kind.capitalize())
     return None
 
 

@@ -9,8 +9,12 @@ from core.profile.model import Profile
 from core.profile.rules import Check, Condition
 
 COMPARISONS = {
-    "above": "is above", "below": "is below", "rose": "rises", "fell": "falls", "changed": "changes",
-}  # fmt: skip
+    "above": "is above",
+    "below": "is below",
+    "rose": "rises",
+    "fell": "falls",
+    "changed": "changes",
+}
 
 
 class Topic(StrEnum):

@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QWidget
 
-from app.ui.widgets import choice, label, tooltip
+from app.ui.widgets import choice, label, text_field, tooltip
 from capture.settings import Settings
 
 _FAR = 1e9
@@ -44,7 +44,8 @@ class NumberBox(QDoubleSpinBox):
         decimals: int = 4,
         suffix: str = "",
     ) -> None:
-        super().__init__(decimals=decimals, suffix=suffix, keyboardTracking=False)
+        super().__init__(decimals=decimals, suffix=suffix)
+        self.setKeyboardTracking(False)
         self.setRange(lowest, highest)
         self.setValue(value)
         self.setMinimumWidth(64)
@@ -60,7 +61,8 @@ def _editor(name: str, field: FieldInfo, value: Any, on_change: Callable[[Any], 
         options = {option: option.capitalize() for option in get_args(field.annotation)}
         return choice(options, value, on_change)
     if isinstance(value, bool):
-        box = QCheckBox(checked=value)
+        box = QCheckBox()
+        box.setChecked(value)
         box.toggled.connect(on_change)
         return box
     if isinstance(value, int):
@@ -77,7 +79,4 @@ def _editor(name: str, field: FieldInfo, value: Any, on_change: Callable[[Any], 
             decimals=0,
             suffix=unit,
         )
-    line = QLineEdit(value)
-    line.setCursorPosition(0)
-    line.editingFinished.connect(lambda: line.isModified() and on_change(line.text()))
-    return line
+    return text_field(value, on_change)

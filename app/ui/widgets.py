@@ -11,9 +11,11 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QListWidget,
     QMessageBox,
     QPushButton,
+    QScrollArea,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -25,7 +27,8 @@ Item = QWidget | QLayout | str | None
 
 def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
     """Always plain text: names come from users, and from other programs' titles."""
-    made = QLabel(text, objectName=style, wordWrap=wrap)
+    made = QLabel(text, wordWrap=wrap)
+    made.setObjectName(style)
     made.setTextFormat(Qt.TextFormat.PlainText)
     return made
 
@@ -39,19 +42,24 @@ def tooltip(text: str) -> str:
 
 
 def button(text: str, on_click: Callable[[], object], *, primary: bool = False) -> QPushButton:
-    made = QPushButton(text, objectName="primary" if primary else "")
+    made = QPushButton(text)
+    made.setObjectName("primary" if primary else "")
     made.clicked.connect(lambda: on_click())
     return made
 
 
 def toggle(text: str, on_toggle: Callable[[bool], object]) -> QPushButton:
-    made = QPushButton(text, checkable=True)
+    made = QPushButton(text)
+    made.setCheckable(True)
     made.toggled.connect(on_toggle)
     return made
 
 
 def remove_button(on_click: Callable[[], object]) -> QToolButton:
-    made = QToolButton(text="×", toolTip="Remove", accessibleName="Remove", autoRaise=True)
+    made = QToolButton(autoRaise=True)
+    made.setText("×")
+    made.setToolTip("Remove")
+    made.setAccessibleName("Remove")
     made.clicked.connect(lambda: on_click())
     return made
 
@@ -74,6 +82,26 @@ def item_list(width: int) -> QListWidget:
     return made
 
 
+def text_field(text: str, on_change: Callable[[str], object]) -> QLineEdit:
+    made = QLineEdit(text)
+    made.setCursorPosition(0)
+
+    def finish() -> None:
+        if made.isModified():
+            made.setModified(False)
+            on_change(made.text())
+
+    made.editingFinished.connect(finish)
+    return made
+
+
+def scrolling() -> QScrollArea:
+    made = QScrollArea(widgetResizable=True)
+    made.setFrameShape(QFrame.Shape.NoFrame)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return made
+
+
 def row(*items: Item, grow: Item = None) -> QBoxLayout:
     return _filled(QHBoxLayout(), items, grow)
 
@@ -83,7 +111,8 @@ def column(*items: Item, grow: Item = None) -> QBoxLayout:
 
 
 def card(layout: QLayout) -> QFrame:
-    made = QFrame(objectName="card")
+    made = QFrame()
+    made.setObjectName("card")
     made.setLayout(layout)
     return made
 
@@ -104,7 +133,9 @@ class Banner(QLabel):
     """A problem, shown in place for as long as it lasts."""
 
     def __init__(self) -> None:
-        super().__init__(objectName="banner", wordWrap=True, visible=False)
+        super().__init__(wordWrap=True)
+        self.setObjectName("banner")
+        self.hide()
         self.setTextFormat(Qt.TextFormat.PlainText)
 
     def say(self, text: str) -> None:

@@ -72,26 +72,30 @@ def overridden(profile: Profile, assignments: Iterable[str], game: str | None = 
     for key, value in settings.items():
         _assign(data, key, value)
     if game is not None:
-        data["source"][SOURCES.get(str(kind), type(profile.source)).game_field] = game
+        data["source"][SOURCES.get(kind, type(profile.source)).game_field] = game
     return _validated(data, "The profile with your options")
 
 
-def _parse_assignment(assignment: str) -> tuple[str, Any]:
+def _parse_assignment(assignment: str) -> tuple[str, str]:
     key, equals, text = assignment.partition("=")
     if not equals:
         raise BadInput(f"--set needs KEY=VALUE, as in step_ms=50; got {assignment!r}.")
-    try:
-        return key.strip(), tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError:
-        return key.strip(), text  # words need no quotes
+    return key.strip(), text.strip()
 
 
-def _assign(data: Any, key: str, value: Any) -> None:
+def _parse_value(text: str) -> Any:
+    """Lists and tables are TOML. The rest stays text, which the setting's own type converts."""
+    return tomllib.loads(f"value = {text}")["value"] if text.startswith(("[", "{")) else text
+
+
+def _assign(data: Any, key: str, text: str) -> None:
     *parents, last = key.split(".")
     try:
         for part in parents:
             data = data[int(part)] if isinstance(data, list) else data[part]
-        data[int(last) if isinstance(data, list) else last] = value
+        data[int(last) if isinstance(data, list) else last] = _parse_value(text)
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"--set {key}: the value is not valid TOML: {error}.") from error
     except (LookupError, TypeError, ValueError) as error:
         raise BadInput(f"--set {key}: the profile has no such setting.") from error
 

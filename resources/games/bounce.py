@@ -24,6 +24,7 @@ WOBBLE = math.radians(12)
 
 class Bounce:
     title = "Bounce"
+    paddle_x: float
 
     def __init__(self, seed: int | None = None) -> None:
         self._random = random.Random(seed)

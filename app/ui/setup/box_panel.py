@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit
+from PySide6.QtWidgets import QFormLayout
 
 from app.live.messages import Seen
 from app.setup import boxes
@@ -12,7 +12,7 @@ from app.ui.picture import Picture
 from app.ui.setup.bench import Bench
 from app.ui.setup.panel import Panel
 from app.ui.setup.preview import Preview
-from app.ui.widgets import Item, button, choice, hint, label, toggle
+from app.ui.widgets import Item, button, choice, hint, label, text_field, toggle
 from capture.crops import Pixels
 from core.profile.model import Profile
 from core.readings.colour import ColourReading
@@ -46,8 +46,7 @@ class BoxPanel(Panel):
         self._live = _small_picture()
         self._value = label(style="figure")
 
-        name = QLineEdit(box, objectName="name")
-        name.editingFinished.connect(lambda: name.isModified() and self._rename(name.text()))
+        name = text_field(box, self._rename)
         roles = choice({role: role for role in Role}, role or "", self._change_role)
         roles.setObjectName("role")
         basics = QFormLayout()

@@ -36,7 +36,7 @@ class Panel(QWidget):
 
         def change(profile: Profile) -> Profile:
             items = list(getattr(profile, setting))
-            items[index] = dict(items[index]) | values
+            items[index] = vars(items[index]) | values
             return profile.changed(**{setting: items})
 
         (self.edit_in_place if in_place else self.bench.edit)(change)

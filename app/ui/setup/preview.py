@@ -13,8 +13,11 @@ from capture.crops import Rect, Size, size_of
 _GRIP_REACH_PX = 6
 _HIGHEST_ZOOM = 12
 _NUDGES = {
-    Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1),
-}  # fmt: skip
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
 
 
 class ShownBox(NamedTuple):
@@ -86,7 +89,7 @@ class Preview(Picture):
             return
         name, grip = self._held_at(point) or (None, MOVE)
         self._drag, self._dragged_rect = _Drag(point, name, grip), None
-        if name:
+        if name not in (None, self.selected):
             self.box_picked.emit(name)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

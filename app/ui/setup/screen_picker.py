@@ -33,7 +33,7 @@ class Pick(NamedTuple):
 
 
 class ScreenPicker(QObject):
-    """One overlay for each screen. A frozen picture needs no compositor, and holds the game still."""
+    """An overlay for each screen. A frozen picture needs no compositor, and holds games still."""
 
     finished = Signal(object)  # a Pick, or None
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from app.live.messages import Hold, Seen
 from app.setup import boxes
@@ -21,7 +21,7 @@ from app.ui.setup.preview import Preview, ShownBox
 from app.ui.setup.restart_panel import RestartPanel
 from app.ui.setup.rule_panels import GameOverPanel, RewardsPanel
 from app.ui.setup.toolbar import Toolbar
-from app.ui.widgets import STRETCH, Banner, ask, button, column, hint, label, row, toggle
+from app.ui.widgets import STRETCH, Banner, ask, button, column, hint, label, row, scrolling, toggle
 from capture.crops import Pixels, Rect, size_of
 
 _PANELS: dict[Topic, type[Panel]] = {
@@ -51,9 +51,8 @@ class SetupTab(QWidget):
         keys = HeldKeys(self.preview)
         self._play = toggle("Play it myself", keys.enable)
         self._train = button("Start training", self.train_wanted.emit, primary=True)
-        self._panel_area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._panel_area = scrolling()
         self._panel_area.setFixedWidth(310)
-        self._panel_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._saved = label(style="hint")
 
         centre = column(self.preview, self._banner, grow=self.preview)
@@ -72,7 +71,7 @@ class SetupTab(QWidget):
         bench.link.halted.connect(self._show_halt)
         self.preview.box_drawn.connect(self._add_box)
         self.preview.box_moved.connect(self._move_box)
-        self.preview.box_picked.connect(lambda box: box == bench.box or bench.select(box=box))
+        self.preview.box_picked.connect(lambda box: bench.select(box=box))
         self.preview.box_deleted.connect(lambda box: bench.edit(lambda p: boxes.remove_box(p, box)))
         self._show_profile()
 

@@ -180,7 +180,9 @@ class Toolbar(QWidget):
 
     def _covers(self, game: Window, box: Rect) -> bool:
         frame, ratio = self.window().frameGeometry(), self.devicePixelRatio()
-        ours = Rect(*(round(length * ratio) for length in frame.getRect()))
+        ours = Rect(
+            *(round(n * ratio) for n in (frame.x(), frame.y(), frame.width(), frame.height()))
+        )
         return bool(ours.overlap(box.moved(game.area.x, game.area.y)))
 
 

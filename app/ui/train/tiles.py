@@ -1,11 +1,10 @@
 """A live tile for each actor, and the run's health below them."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QFrame, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
 
 from app.ui import look
 from app.ui.picture import Picture
-from app.ui.widgets import STRETCH, card, column, hint, label
+from app.ui.widgets import STRETCH, card, column, hint, label, scrolling
 from app.wording import figure, status_rows
 from core.pictures import decode
 from core.run.metrics import ActorRow, Status
@@ -41,8 +40,7 @@ class Actors(QWidget):
         self._column.setContentsMargins(0, 0, 0, 0)
         holder = QWidget()
         holder.setLayout(self._column)
-        scroll = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll = scrolling()
         scroll.setWidget(holder)
         health = QFormLayout()
         health.setVerticalSpacing(2)

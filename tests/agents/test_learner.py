@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+import torch
+
+from agents.dqn.learner import DqnLearner
+from agents.dqn.network import ViewEncoder
+from agents.exploration import exploration_rate
+from agents.plan import make_plan
+from capture.errors import BadInput
+from core.profile.storage import load_profile, overridden
+from tests.support.probes import Cue, Fountain, in_one_process, probe_profile, train
+
+
+def restored(profile, folder):
+    learner = DqnLearner(profile, make_plan(profile, 1), seed=9)
+    learner.restore(folder)
+    return learner
+
+
+def after_learning(learner, batch):
+    for _ in range(5):
+        errors = learner.learn_from(batch).cpu().numpy()
+    return errors, np.concatenate([part.ravel() for part in learner.weights().values()])
+
+
+@pytest.fixture
+def saved(use_probe, tmp_path):
+    use_probe(Cue)
+    with in_one_process(probe_profile(prize=50)) as (actor, trainer):
+        train(actor, trainer, 400)
+        trainer.learner.save(tmp_path)
+        return trainer.learner
+
+
+def test_a_restored_learner_goes_on_exactly_as_the_saved_one(saved, tmp_path):
+    twin = restored(probe_profile(prize=50), tmp_path)
+    assert twin.report()[:4] == saved.report()[:4]
+    batch = saved.replay.sample(32)
+    for ours, theirs in zip(after_learning(saved, batch), after_learning(twin, batch), strict=True):
+        assert np.array_equal(ours, theirs)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+def test_the_gpu_updates_as_the_cpu_does(saved, tmp_path):
+    on_gpu = restored(probe_profile(prize=50, training={"device": "auto"}), tmp_path)
+    assert torch.cuda.get_device_name() in on_gpu.report().device
+    batch = saved.replay.sample(64)
+    for cpu, gpu in zip(after_learning(saved, batch), after_learning(on_gpu, batch), strict=True):
+        assert gpu == pytest.approx(cpu, abs=0.02)
+
+
+def test_lock_step_actors_wait_and_the_samples_keep_their_ratio(use_probe):
+    use_probe(Fountain)
+    with in_one_process(probe_profile()) as (actor, trainer):
+        assert not all(actor.step() for _ in range(40))
+        train(actor, trainer, 1000)
+        report = trainer.learner.report()
+    assert report.updates * 64 / (report.steps - 200) == pytest.approx(16, rel=0.1)
+
+
+@pytest.mark.parametrize("height, width", [(4, 4), (32, 40), (37, 103), (5, 256), (256, 256)])
+def test_every_corner_of_any_view_reaches_the_network(height, width):
+    torch.manual_seed(0)
+    encoder = ViewEncoder(1, height, width)
+    stacks = torch.zeros(5, 1, height, width, dtype=torch.uint8)
+    for index, (row, column) in enumerate([(0, 0), (0, -1), (-1, 0), (-1, -1)], start=1):
+        stacks[index, 0, row, column] = 255
+    blank, *marked = encoder(stacks)
+    assert len(blank) == encoder.features <= 3200
+    assert not any(torch.equal(blank, features) for features in marked)
+
+
+def test_many_copies_explore_by_a_ladder_and_one_by_a_schedule():
+    ladder = [exploration_rate(copy, 16, 0) for copy in range(16)]
+    assert ladder == sorted(ladder) and ladder[0] < 0.001 and ladder[-1] == 0.4
+    early, late = (exploration_rate(0, 1, steps) for steps in (0, 10**6))
+    assert early > 0.1 > 0.01 > late > 0
+
+
+def test_replay_stays_within_its_budget_and_an_impossible_one_is_refused():
+    profile = overridden(load_profile("bounce"), ["training.replay_mb=20"])
+    replay = DqnLearner(profile, make_plan(profile), 0).replay
+    assert 0.95 * 20 * 2**20 < replay.rows.nbytes < 20 * 2**20
+    with pytest.raises(BadInput, match="are free"):
+        make_plan(overridden(profile, ["training.replay_mb=100000000"]))
