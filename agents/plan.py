@@ -42,7 +42,7 @@ def make_plan(profile: Profile, actors: int | None = None) -> Plan:
     else:
         actors = actors or min(max(cores // 2, 2), 8)
         copies_per_actor = max(_LOCK_STEP_COPIES // actors, 8)
-        samples_per_step, warm_up_steps = 4, 3200
+        samples_per_step, warm_up_steps = 2, 3200
     check_copies(profile, actors * copies_per_actor)
     replay_mb, replay_steps = _replay_size(profile)
     return Plan(

@@ -67,28 +67,38 @@ class _ChangeRule:
         return max(moved, 0) / self._rule.per * self._rule.amount
 
 
-class _ConditionRule:
-    def __init__(self, rule: ConditionReward) -> None:
-        self._rule = rule
-        self._condition = _Condition(rule.condition)
+class _Event:
+    """Happens when a condition becomes true or, if it `repeats`, whenever it is."""
+
+    def __init__(self, condition: Condition, *, repeats: bool = False) -> None:
+        self._condition = _Condition(condition)
         self._was_true = False
         # Each rise or fall is an event of its own, even straight after another.
-        self._repeats = rule.kind == "while" or (
-            rule.condition.kind in ("rose", "fell", "changed") and not rule.condition.for_ms
-        )
+        is_change = condition.kind in ("rose", "fell", "changed") and not condition.for_ms
+        self._repeats = repeats or is_change
 
-    def reward(self, moment: _Moment) -> float:
+    def happens(self, moment: _Moment) -> bool:
         truth = self._condition.test(moment)
-        earns = truth and (self._repeats or not self._was_true)
+        happens = bool(truth) and (self._repeats or not self._was_true)
         if truth is not None:
             self._was_true = truth
-        return self._rule.amount if earns else 0.0
+        return happens
+
+
+class _ConditionRule:
+    def __init__(self, rule: ConditionReward) -> None:
+        self._amount = rule.amount
+        self._event = _Event(rule.condition, repeats=rule.kind == "while")
+
+    def reward(self, moment: _Moment) -> float:
+        return self._amount if self._event.happens(moment) else 0.0
 
 
 class Verdict(NamedTuple):
     reward: float
     playing: bool
     game_over: bool
+    life_lost: bool
 
 
 class Referee:
@@ -101,6 +111,7 @@ class Referee:
             for rule in profile.rewards
         ]
         self._game_over = _Condition(profile.game_over) if profile.game_over else None
+        self._life_lost = _Event(profile.life_lost) if profile.life_lost else None
         self._gate = _Condition(profile.playing) if profile.playing else None
         self._playing = self._gate is None
 
@@ -108,7 +119,8 @@ class Referee:
         moment = _Moment(readings, self.last_sure, duration_ms)
         reward = sum(rule.reward(moment) for rule in self._rewards)
         game_over = bool(self._game_over and self._game_over.test(moment))
+        life_lost = bool(self._life_lost and self._life_lost.happens(moment))
         if self._gate and (gate := self._gate.test(moment)) is not None:
             self._playing = gate
         self.last_sure |= {name: value for name, value in readings.items() if value is not None}
-        return Verdict(reward, self._playing, game_over)
+        return Verdict(reward, self._playing, game_over, life_lost)

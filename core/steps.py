@@ -48,9 +48,10 @@ class Step(NamedTuple):
     frames: Mapping[str, Pixels]
     readings: Mapping[str, float | None]
     playing: bool
-    ending: Ending
-    duration_ms: float
-    reward: float
+    ending: Ending = Ending.NONE
+    duration_ms: float = 0
+    reward: float = 0
+    life_lost: bool = False
     episode: Episode | None = None  # on the step that ends it
 
 
@@ -66,6 +67,7 @@ def row_type(profile: Profile) -> np.dtype[np.void]:
             ("ending", "u1"),
             ("duration_ms", "<f4"),
             ("reward", "<f4"),
+            ("life_lost", "?"),
             ("readings", "<f8", (len(profile.readings),)),
             ("frames", [(name, "u1", view.frame_shape) for name, view in profile.views.items()]),
         ]
@@ -76,7 +78,7 @@ def as_rows(steps: list[Step], dtype: np.dtype[np.void], first_copy: int = 0) ->
     records = [
         (
             *(first_copy + step.copy, step.first, step.action, step.who, step.playing),
-            *(step.ending, step.duration_ms, step.reward),
+            *(step.ending, step.duration_ms, step.reward, step.life_lost),
             [np.nan if value is None else value for value in step.readings.values()],
             tuple(step.frames.values()),
         )

@@ -133,7 +133,7 @@ class Stream:
         views = self._profile.views
         self.stacks = {n: np.tile(f, (views[n].stack, 1, 1)) for n, f in self.sight.frames.items()}
         self.choice = _NO_CHOICE
-        step = self._record(first=True, ending=Ending.NONE, duration_ms=0, reward=0)
+        step = self._record(first=True)
         steps, total_reward, elapsed_ms = 0, 0.0, 0.0
         while True:
             self._keep_score(total_reward)
@@ -155,12 +155,14 @@ class Stream:
             }
 
     def _carry_out(self, time_left_ms: float) -> Generator[None, None, Step]:
-        controls, reward, duration_ms = self._actions[self.choice.action], 0.0, 0.0
+        controls = self._actions[self.choice.action]
+        duration_ms, reward, life_lost = 0.0, 0.0, False
         while True:
             verdict = self._look(controls)
             assert self.sight
-            reward += verdict.reward
             duration_ms += self.sight.duration_ms
+            reward += verdict.reward
+            life_lost |= verdict.life_lost
             ending = Ending.GAME_OVER if verdict.game_over else Ending.NONE
             if not ending and duration_ms >= time_left_ms:
                 ending = Ending.TIME_LIMIT
@@ -168,7 +170,9 @@ class Stream:
                 self.health.steps += 1
                 self.health.late_steps += self.sight.late
                 self.health.unsure_steps += None in self.sight.readings.values()
-                return self._record(False, ending, duration_ms, reward)
+                return self._record(first=False)._replace(
+                    ending=ending, duration_ms=duration_ms, reward=reward, life_lost=life_lost
+                )
             controls = HANDS_OFF
             yield None
 
@@ -178,12 +182,11 @@ class Stream:
         self.verdict = self._referee.judge(self.sight.readings, self.sight.duration_ms)
         return self.verdict
 
-    def _record(self, first: bool, ending: Ending, duration_ms: float, reward: float) -> Step:
+    def _record(self, *, first: bool) -> Step:
         assert self.sight and self.verdict
-        choice, sight = self.choice, self.sight
+        action, who, sight = self.choice.action, self.choice.who, self.sight
         return Step(
-            *(self.copy, first, choice.action, choice.who, sight.frames, sight.readings),
-            *(self.verdict.playing, ending, duration_ms, reward),
+            self.copy, first, action, who, sight.frames, sight.readings, self.verdict.playing
         )
 
     def _keep_score(self, total_reward: float) -> None:

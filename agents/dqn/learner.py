@@ -25,6 +25,8 @@ from core.profile.model import Profile
 
 _CHECKPOINT = "checkpoint.safetensors"
 _LARGEST_GRADIENT = 10.0
+_AVERAGED_SHARE = 0.05  # of all updates so far
+_MOST_AVERAGED_UPDATES = 1000
 
 
 class DqnLearner:
@@ -34,10 +36,13 @@ class DqnLearner:
         self._device = choose_device(self._settings.device)
         self.replay = Replay(profile, plan.replay_steps, seed)
         self._online = QNetwork(profile).to(self._device.torch)
-        # A running average of the online network. It plays more steadily, so it is the agent too.
         self._target = copy.deepcopy(self._online).requires_grad_(False)
+        # A slow average of the online network plays far more steadily than any one version of it.
+        self._agent = copy.deepcopy(self._target)
+        self._networks = {"online": self._online, "target": self._target, "agent": self._agent}
         self._online_weights: list[Tensor] = list(self._online.parameters())
         self._target_weights: list[Tensor] = list(self._target.parameters())
+        self._agent_weights: list[Tensor] = list(self._agent.parameters())
         self._optimiser = torch.optim.Adam(
             self._online_weights, self._settings.learning_rate, eps=1e-5, fused=True
         )
@@ -71,11 +76,15 @@ class DqnLearner:
         action, weight = self._tensor(batch.action), self._tensor(batch.weight)
         reward, discount = self._tensor(batch.reward), self._tensor(batch.discount)
         with torch.autocast(self._device.torch.type, torch.bfloat16, self._device.bfloat16):
-            value = self._online(*obs).gather(1, action[:, None]).squeeze(1)
+            values = self._online(*obs)
+            value = values.gather(1, action[:, None]).squeeze(1)
             with torch.no_grad():
                 next_action = self._online(*next_obs).argmax(dim=1, keepdim=True)
                 next_value = self._target(*next_obs).gather(1, next_action).squeeze(1)
-        errors: Tensor = reward / self._online.reward_unit + discount * next_value - value
+        # Advantage learning: a worse action is marked down further, so noise seldom makes it win.
+        markdown = self._settings.gap_widening * (values.amax(dim=1) - value).detach()
+        target = reward / self._online.reward_unit + discount * next_value - markdown
+        errors: Tensor = target - value
         assert errors.shape == weight.shape
         # Squared error learns true means; Huber's would discount a rare big prize.
         loss = (weight * errors.square()).mean()
@@ -87,11 +96,13 @@ class DqnLearner:
         with torch.no_grad():
             rate = self._settings.target_rate
             torch._foreach_lerp_(self._target_weights, self._online_weights, rate)
+            memory = min(1 + self._updates * _AVERAGED_SHARE, _MOST_AVERAGED_UPDATES)
+            torch._foreach_lerp_(self._agent_weights, self._online_weights, 1 / memory)
             self._recent.append(torch.stack([loss, value.mean()]))
         return errors.detach()
 
     def weights(self) -> Weights:
-        return {name: part.numpy() for name, part in _portable(self._target.state_dict()).items()}
+        return {name: part.numpy() for name, part in _portable(self._agent.state_dict()).items()}
 
     def report(self) -> Learning:
         loss = value = None
@@ -104,7 +115,7 @@ class DqnLearner:
 
     def save(self, folder: Path) -> None:
         save_replay(self.replay, folder / "replay", self.steps)
-        parts = {"online": self._online.state_dict(), "target": self._target.state_dict()}
+        parts = {name: network.state_dict() for name, network in self._networks.items()}
         parts |= {f"adam{n}": state for n, state in self._optimiser.state_dict()["state"].items()}
         tensors = {
             f"{part}/{name}": tensor
@@ -130,8 +141,8 @@ class DqnLearner:
                 part, name = key.split("/")
                 parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
         self.steps, self._updates, self._reward_unit_known = counters
-        self._online.load_state_dict(parts.pop("online"))
-        self._target.load_state_dict(parts.pop("target"))
+        for name, network in self._networks.items():
+            network.load_state_dict(parts.pop(name))
         state = {int(part.removeprefix("adam")): moments for part, moments in parts.items()}
         for number, moments in state.items():
             # Fused Adam walks raw memory, so each moment must be laid out like its weight.
@@ -141,7 +152,7 @@ class DqnLearner:
 
     def _measure_backgrounds(self) -> None:
         frames = self.replay.rows["frames"][: len(self.replay)]
-        for network in self._online, self._target:
+        for network in self._networks.values():
             for name, encoder in zip(frames.dtype.names or (), network.views, strict=True):
                 usual = self._tensor(frames[name].mean(axis=0, dtype=np.float32))
                 stack = encoder.background.shape[1] // len(usual)
@@ -152,7 +163,7 @@ class DqnLearner:
         sizes = np.abs(self.replay.rows["reward"][: len(self.replay)])
         if sizes.any():
             unit = max(sizes[sizes > 0].mean(), sizes.mean() / (1 - self._settings.discount))
-            for network in self._online, self._target:
+            for network in self._networks.values():
                 network.reward_unit.fill_(float(unit))
             self._reward_unit_known = True
 

@@ -26,7 +26,7 @@ class Batch(NamedTuple):
     obs: Observations
     action: NDArray[np.int64]
     reward: NDArray[np.float32]  # discounted over up to n steps
-    discount: NDArray[np.float32]  # of next_obs: zero after a game over
+    discount: NDArray[np.float32]  # of next_obs: zero after a game over or a lost life
     next_obs: Observations
     weight: NDArray[np.float32]  # makes up for sampling by priority
 
@@ -75,14 +75,15 @@ class Replay:
         return self.batch(self._priorities.find(strata))
 
     def batch(self, slots: Slots) -> Batch:
-        path = [slots]
-        for _ in range(self._n_step):
-            path.append(self._after[path[-1]])
+        life_lost = self.rows["life_lost"]
+        path = [slots, self._after[slots]]
+        for _ in range(self._n_step - 1):
+            path.append(np.where(life_lost[path[-1]], path[-1], self._after[path[-1]]))
         walked = np.array(path)
         moved, last = walked[1:] != walked[:-1], walked[-1]
         worth = self._discount ** np.arange(self._n_step)
         reward = worth @ (self.rows["reward"][walked[1:]] * moved)
-        goes_on = self.rows["ending"][last] != Ending.GAME_OVER
+        goes_on = (self.rows["ending"][last] != Ending.GAME_OVER) & ~life_lost[last]
         weight = self._priorities.get(slots) ** -_CORRECTION_POWER
         return Batch(
             slots=slots,

@@ -5,20 +5,20 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import wait
 
-from agents.agent_file import open_agent
 from agents.plan import make_plan
 from agents.pool.messages import LearnerReady, Learning, Pause, Save, Saved
 from agents.pool.tally import Tally
 from agents.pool.transport import StepChannel
 from capture.errors import Problem, StopKeyPressed
 from core.run.folder import Run
-from core.run.metrics import RECENT_GAMES, Metrics, Request, State, Status
+from core.run.metrics import Metrics, Request, State, Status
+from core.shared import SharedBlock
 from core.steps import row_type
 from core.worker import Worker
 
 _TICK_S = 0.1
 _PROGRESS_INTERVAL_S = 1
-_BEST_INTERVAL_S = 2
+_BEST_INTERVAL_S = 10
 _CHECKPOINT_INTERVAL_S = 30
 # A longer gap between ticks means that the machine slept.
 _LONGEST_TICK_S = 5
@@ -40,17 +40,16 @@ class Supervisor:
 
     def train(self) -> Status:
         """Runs until the budget is spent or a stop is asked for. Raises any Problem on the way."""
-        with self._run.owned(), Metrics(self._run) as self._metrics, ExitStack() as self._cleanup:
+        with self._run.owned(), Metrics(self._run) as self._metrics:
             self._status = self._metrics.stored_status()
-            self._tally = Tally(self._status, [])
+            self._tally = Tally(self._status, self._metrics.episodes())
             self._metrics.take_requests()  # meant for an earlier supervisor
             self._publish("starting")
             try:
-                self._start()
-                try:
+                with ExitStack() as self._cleanup:
+                    self._start()
+                    self._cleanup.callback(self._wind_down)
                     ending = self._supervise()
-                finally:
-                    self._wind_down()
             except StopKeyPressed as stop:
                 self._publish("stopped", str(stop))
             except Problem as problem:
@@ -66,8 +65,8 @@ class Supervisor:
         status.warm_up_steps = plan.warm_up_steps
         status.replay_capacity, status.replay_mb = plan.replay_steps, plan.replay_mb
         channels = [StepChannel(row_type(profile), _CHANNEL_STEPS) for _ in range(plan.actors)]
-        for channel in channels:
-            self._cleanup.callback(channel.block.destroy)
+        self._shared: list[SharedBlock] = [channel.block for channel in channels]
+        self._cleanup.callback(self._free_shared_memory)  # last, when no worker can still open it
         # A resumed run must not replay the games that it began with.
         seed = hash((self._settings.seed, status.steps)) % 2**32
         self._learner = self._hire(
@@ -76,6 +75,10 @@ class Supervisor:
         for index, channel in enumerate(channels):
             arguments = profile, plan, index, seed + 1 + index, channel
             self._actors.append(self._hire("actor", "agents.pool.actor:work", *arguments))
+
+    def _free_shared_memory(self) -> None:
+        for block in self._shared:
+            block.destroy()
 
     def _hire(self, name: str, function: str, *arguments: object) -> Worker:
         worker = Worker(name, function, *arguments)
@@ -146,20 +149,12 @@ class Supervisor:
                 worker.send(Pause(self._paused))
 
     def _save(self, *, checkpoint: bool) -> None:
-        """The best agent is the one that was playing when the recent mean score was highest."""
-        if not self._learner_ready:
-            return
-        record, best = self._tally.record, self._status.best_score
         agents = [self._run.latest_agent] if checkpoint else []
-        if record.games == RECENT_GAMES and record.score is not None:
-            if best is None or record.score > best or (checkpoint and record.score == best):
-                self._status.best_score = record.score
-                agents.append(self._run.best_agent)
-        elif best is None and checkpoint:  # too few games to judge by
+        if self._tally.is_at_its_best or not self._run.best_agent.exists():
             agents.append(self._run.best_agent)
-        if agents:
+        if agents and self._learner_ready:
             self._saves_due += 1
-            self._learner.send(Save(agents, record, checkpoint))
+            self._learner.send(Save(agents, self._tally.record, checkpoint))
 
     def _hear_learner(self) -> None:
         for message in self._learner.receive():
@@ -179,15 +174,12 @@ class Supervisor:
                 self._tally.note_acting(index, acting)
 
     def _begin(self, ready: LearnerReady) -> None:
-        self._cleanup.callback(ready.board.destroy)
+        self._shared.append(ready.board)
         if ready.learning.steps < self._status.steps:  # the last supervisor was killed
             self._metrics.rewind(ready.learning.steps)
             kept = self._metrics.progress()
             self._status.active_seconds = kept[-1].active_seconds if kept else 0
-        if self._run.best_agent.exists():
-            best = open_agent(self._run.best_agent).record
-            self._status.best_score = best.score if best.games == RECENT_GAMES else None
-        self._tally = Tally(self._status, self._metrics.episodes())
+            self._tally = Tally(self._status, self._metrics.episodes())
         self._tally.note_learning(ready.learning)
         for actor in self._actors:
             actor.send(ready.board)

@@ -1,5 +1,6 @@
 """Turns the workers' reports into a run's status and the rows of its metrics."""
 
+import math
 import statistics
 from collections import deque
 
@@ -19,13 +20,22 @@ class Tally:
         self._random_scores: list[float] = []
         self._learning: list[tuple[float, float]] = []
         self._pace: deque[tuple[float, int]] = deque()
-        status.episodes = 0
+        status.episodes, status.best_score = 0, None
         for episode in earlier_episodes:
             self._count(episode)
 
     @property
     def record(self) -> Record:
         return Record(score=self.status.recent_score, games=len(self._recent_scores))
+
+    @property
+    def is_at_its_best(self) -> bool:
+        """Within noise of the best mean so far: where scores cannot tell, newer is better."""
+        recent, best = self.status.recent_score, self.status.best_score
+        if recent is None or best is None:
+            return True
+        noise = statistics.stdev(self._recent_scores) * math.sqrt(2 / RECENT_GAMES)
+        return recent >= best - 2 * noise
 
     @property
     def waiting_for(self) -> str:
@@ -90,4 +100,7 @@ class Tally:
             self.status.random_score = statistics.fmean(self._random_scores)
         elif episode.exploration <= NEARLY_GREEDY:
             self._recent_scores.append(episode.score)
-            self.status.recent_score = statistics.fmean(self._recent_scores)
+            recent = self.status.recent_score = statistics.fmean(self._recent_scores)
+            if len(self._recent_scores) == RECENT_GAMES:
+                best = self.status.best_score
+                self.status.best_score = recent if best is None else max(best, recent)

@@ -96,8 +96,11 @@ def remove_box(profile: Profile, box: str) -> Profile:
         readings=readings,
         score=profile.score if profile.score in readings else None,
         rewards=tuple(filter(still_works, profile.rewards)),
-        game_over=profile.game_over if still_works(profile.game_over) else None,
-        playing=profile.playing if still_works(profile.playing) else None,
+        **{
+            name: None
+            for name in ("playing", "game_over", "life_lost")
+            if not still_works(getattr(profile, name))
+        },
     )
 
 

@@ -60,6 +60,8 @@ class Profile(Settings):
     playing: Condition | None = None
     """The gate: while this is false, the agent keeps its hands off."""
     game_over: Condition | None = None
+    life_lost: Condition | None = None
+    """For the learner, nothing that comes after this counts. The game itself goes on."""
     restart: tuple[MacroStep, ...] = Field((), max_length=256)
     training: DqnSettings = Field(default_factory=DqnSettings)
 
@@ -85,7 +87,7 @@ class Profile(Settings):
     def _readings_in_use(self) -> Iterator[str]:
         if self.score is not None:
             yield self.score
-        for rule in (*self.rewards, self.playing, self.game_over):
+        for rule in (*self.rewards, self.playing, self.game_over, self.life_lost):
             if rule is not None:
                 yield from rule.readings()
 

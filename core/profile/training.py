@@ -13,9 +13,9 @@ class DqnSettings(Settings):
     """Where the learner runs."""
     replay_mb: int | None = Field(None, ge=1)
     """Memory for past steps. By default 1,024 MB, or a quarter of what is free if that is less."""
-    discount: float = Field(0.97, ge=0, lt=1)
+    discount: float = Field(0.98, ge=0, lt=1)
     """What a reward is worth if it comes one step later."""
-    n_step: int = Field(5, ge=1, le=50)
+    n_step: int = Field(3, ge=1, le=50)
     """How many steps of real rewards each target adds up."""
     learning_rate: float = Field(5e-4, gt=0, le=1)
     """The size of Adam's steps."""
@@ -25,5 +25,7 @@ class DqnSettings(Settings):
     """How many samples the learner takes for each step played."""
     warm_up_steps: int | None = Field(None, ge=1)
     """Steps of random play before learning begins."""
+    gap_widening: float = Field(0.5, ge=0, le=0.95)
+    """The share of its gap to the best action by which each other action is marked down."""
     target_rate: float = Field(0.02, gt=0, le=1)
     """How far the target network moves towards the learning one at each update."""

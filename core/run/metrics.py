@@ -94,11 +94,13 @@ class Metrics:
         return Status(**json.loads(row[0])) if row else Status()
 
     def status(self) -> Status:
-        """As stored, unless the supervisor died before it could say so."""
+        """It counts as ended exactly when no supervisor holds the run, whatever was last stored."""
         live = self._run.is_live()
         status = self.stored_status()
         if not live and status.state not in ENDED:
             status.state = "interrupted"
+        elif live and status.state in ENDED:
+            status.state = "saving"
         return status
 
     def episodes(self, skip: int = 0) -> list[EpisodeRow]:

@@ -35,6 +35,7 @@ def play(profile, seed, count):
             current[copy] = episodes[-1]
         else:
             row["action"], row["reward"] = chance.integers(3), chance.normal()
+            row["life_lost"] = chance.random() < 0.1
             row["ending"] = chance.choice(list(Ending), p=[0.8, 0.1, 0.1])
         current[copy].append(number)
         if row["ending"]:
@@ -53,7 +54,9 @@ def naive_transitions(rows, episodes, capacity, stack, n_step):
             if min(numbers) < len(rows) - capacity:
                 continue
             ahead = episode[at + 1 : at + 1 + n_step]
-            over = rows[ahead[-1]]["ending"] == Ending.GAME_OVER
+            while rows[ahead[:-1]]["life_lost"].any():
+                ahead.pop()
+            over = rows[ahead[-1]]["ending"] == Ending.GAME_OVER or rows[ahead[-1]]["life_lost"]
             yield (
                 episode[at] % capacity,
                 {

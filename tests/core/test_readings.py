@@ -42,8 +42,8 @@ def test_what_is_not_one_number_is_unsure_and_never_zero():
         ("S00", None),
         ("1O5", None),
         ("HI 12 34", None),
-        ("１２", None),
-    ],  # noqa: RUF001
+        ("\uff11\uff12", None),
+    ],
 )
 def test_text_is_taken_for_a_number_only_when_nothing_else_could_be_meant(text, value):
     assert parse_number(text) == value

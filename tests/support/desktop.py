@@ -28,7 +28,7 @@ class Desktop:
 
     def xterm(self, title, x=50, y=50, colour="white"):
         """A terminal, and a function that tells what has been typed into it."""
-        typed = self.folder / f"{title}-{len(self.processes)}.typed"
+        typed = self.folder / f"{len(self.processes)}.typed"
         self.launch(
             *("xterm", "-T", title, "-geometry", f"40x10+{x}+{y}", "-bg", colour),
             *("-e", "sh", "-c", 'stty raw -echo; exec cat > "$0"', typed),

@@ -32,7 +32,7 @@ class PlayTab(QWidget):
         self.link = LiveLink(self)
         self._agents: list[Agent] = []
         self._opened: list[Path] = []
-        self._playing = False
+        self.is_playing = False
         self._list = item_list(270)
         self._list.currentRowChanged.connect(self._choose)
         self._banner, self._bars, self._view = Banner(), ValueBars(), Picture()
@@ -61,7 +61,7 @@ class PlayTab(QWidget):
         return self._agents[index] if index >= 0 else None
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not self._playing:
+        if not self.is_playing:
             self._list_agents()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -101,10 +101,10 @@ class PlayTab(QWidget):
         self._view.show_pixels(None)
 
     def _toggle(self) -> None:
-        if self._playing:
+        if self.is_playing:
             self._stop()
         elif (agent := self.agent) and agreed_to(self, agent.profile):
-            self._playing, self.scores = True, []
+            self.is_playing, self.scores = True, []
             self._play.setText("Stop")
             self._banner.say("")
             self._history.setText("")
@@ -112,12 +112,12 @@ class PlayTab(QWidget):
             self.link.send(Play(agent, agent.profile))
 
     def _stop(self) -> None:
-        if self._playing:
+        if self.is_playing:
             self.link.send(Rest())
         self._show_stopped("")
 
     def _show_stopped(self, reason: str) -> None:
-        self._playing = False
+        self.is_playing = False
         self._play.setText("Play")
         self._banner.say(reason)
         self.game.placeholder = "Press Play."
@@ -129,7 +129,7 @@ class PlayTab(QWidget):
         self.game.show_pixels(None)
 
     def _show_live(self, seen: Seen) -> None:
-        if not self._playing:
+        if not self.is_playing:
             return
         self._banner.say(seen.away)
         self._score.setText(figure(seen.score))

@@ -41,6 +41,10 @@ def _first_check(profile: Profile, reading: str) -> Check:
     return Check(kind="above", reading=reading, value=GOOD_MATCH)
 
 
+def _newest_check(profile: Profile) -> Check:
+    return _first_check(profile, next(reversed(profile.readings)))
+
+
 def _condition_rows(
     profile: Profile, lead: Item, condition: Condition, on_change: Callable[[Check, bool], object]
 ) -> list[Item]:
@@ -121,7 +125,7 @@ class RewardsPanel(Panel):
 
     def _add_condition(self) -> None:
         profile = self.bench.profile
-        condition = profile.game_over or _first_check(profile, next(reversed(profile.readings)))
+        condition = profile.game_over or _newest_check(profile)
         rule = ConditionReward(kind="when", condition=condition, amount=-1)
         self.bench.set("rewards", (*profile.rewards, rule))
 
@@ -131,27 +135,37 @@ class GameOverPanel(Panel):
         super().__init__(bench)
         profile = bench.profile
         self._state = label(style="figure")
-        items: list[Item] = [
-            hint("Lose a game, then drag a box around something that only shows at the end.")
-        ]
-        if profile.game_over:
-            lines = _condition_rows(profile, "When", profile.game_over, self._change)
-            remove = remove_button(lambda: bench.set("game_over", None))
-            items += [card(column(*lines, row("the game is over", STRETCH, remove))), self._state]
-        elif profile.readings:
-            check = _first_check(profile, next(reversed(profile.readings)))
-            items.append(button("Use a box I have drawn", lambda: bench.set("game_over", check)))
         limit = NumberBox(
             profile.time_limit_ms / 1000, self._limit, lowest=0.1, decimals=1, suffix=" s"
         )
-        self.lay_out("Game over", *items, row("Cut a game short after", limit))
+        self.lay_out(
+            "Game over",
+            hint("Lose a game, then drag a box around something that only shows at the end."),
+            self._state,
+            self._rule("game_over", "the game is over", "Use a box I have drawn"),
+            self._rule("life_lost", "a life is lost", "Say when a life is lost"),
+            row("Cut a game short after", limit),
+        )
 
     def show_live(self, seen: Seen) -> None:
         self._state.setText("" if seen.away else "Game over" if seen.game_over else "Playing")
 
-    def _change(self, check: Check, in_place: bool) -> None:
+    def _rule(self, setting: str, outcome: str, invitation: str) -> QWidget:
+        bench, profile = self.bench, self.bench.profile
+        if condition := getattr(profile, setting):
+            lines = _condition_rows(profile, "When", condition, partial(self._change, setting))
+            return card(
+                column(
+                    *lines, row(outcome, STRETCH, remove_button(partial(bench.set, setting, None)))
+                )
+            )
+        add = button(invitation, lambda: bench.set(setting, _newest_check(bench.profile)))
+        add.setEnabled(bool(profile.readings))
+        return add
+
+    def _change(self, setting: str, check: Check, in_place: bool) -> None:
         edit = self.edit_in_place if in_place else self.bench.edit
-        edit(lambda profile: profile.changed(game_over=check))
+        edit(lambda profile: profile.changed(**{setting: check}))
 
     def _limit(self, seconds: float) -> None:
         self.edit_in_place(lambda profile: profile.changed(time_limit_ms=round(seconds * 1000)))

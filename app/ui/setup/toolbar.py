@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QPushButton, QWidget
 
 from app.setup.boxes import add_box, next_role
@@ -43,14 +43,14 @@ class Toolbar(QWidget):
         profiles_button, games_button = QPushButton("Profile"), QPushButton("Pick a game")
         profiles_button.setMenu(profiles)
         games_button.setMenu(games)
-        save, undo = button("Save", self.save), button("Undo", bench.undo)
-        redo = button("Redo", bench.redo)
-        save.setShortcut(QKeySequence.StandardKey.Save)
-        undo.setShortcut(QKeySequence.StandardKey.Undo)
-        redo.setShortcut(QKeySequence.StandardKey.Redo)
+        edits = []
+        for name, act in ("Save", self.save), ("Undo", bench.undo), ("Redo", bench.redo):
+            edits.append(button(name, act))
+            # A button's own shortcut would merge quick presses into one click.
+            QShortcut(QKeySequence.StandardKey[name], self, edits[-1].click)
         drag = button("Drag on screen", self._step_aside)
         drag.setToolTip("Draw a box straight over a game that is open on your desktop.")
-        layout = row(profiles_button, games_button, drag, save, undo, redo)
+        layout = row(profiles_button, games_button, drag, *edits)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
 

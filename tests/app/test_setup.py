@@ -1,0 +1,61 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.setup import boxes
+from app.setup.boxes import Role
+from app.setup.draft import Draft
+from app.setup.dragging import MOVE, Grip, dragged, grip_at
+from app.setup.recorder import MacroRecorder
+from capture.crops import Rect
+from core.profile.controls import Press, Wait
+from core.profile.storage import load_profile
+from resources.games.bounce_art import court
+
+BOUNCE = load_profile("bounce")
+
+
+def test_removing_a_box_takes_its_rules_and_undo_brings_them_back():
+    draft = Draft(BOUNCE)
+    draft.edit(boxes.remove_box(BOUNCE, "Lives"))
+    assert draft.unsaved and len(draft.profile.rewards) == 1 and draft.profile.life_lost is None
+    draft.undo()
+    assert draft.profile == BOUNCE and not draft.unsaved
+
+
+def test_renaming_a_box_renames_it_everywhere():
+    renamed = boxes.rename_box(BOUNCE, "Score", "Points")
+    assert renamed.score == renamed.rewards[0].reading == renamed.readings["Points"].box == "Points"
+    assert boxes.rename_box(renamed, "Points", "Score") == BOUNCE
+
+
+def test_a_box_can_be_given_every_role():
+    for role in Role:
+        profile, name = boxes.change_role(BOUNCE, "Lives", role, court(0, 3))
+        assert boxes.role_of(profile, name) is role
+        assert profile.boxes[name] == BOUNCE.boxes["Lives"]
+
+
+def test_two_games_of_one_name_are_saved_side_by_side():
+    paths = [Draft(BOUNCE.changed(name="../a: b", step_ms=ms)).save() for ms in (50, 100)]
+    assert [path.name for path in paths] == ["a-b.toml", "a-b-2.toml"]
+    assert [load_profile(path).step_ms for path in paths] == [50, 100]
+
+
+@given(st.builds(Grip, *[st.booleans()] * 4), st.floats(-500, 500), st.floats(-500, 500))
+def test_a_dragged_box_stays_inside_the_game(grip, dx, dy):
+    rect = dragged(Rect(20, 30, 50, 40), grip, dx=dx, dy=dy, within=(100, 100))
+    assert rect.overlap(Rect(0, 0, 100, 100)) == rect and min(rect.size) >= 4
+
+
+def test_even_a_small_box_has_a_middle_and_corners():
+    small = Rect(10, 10, 8, 8)
+    assert grip_at(small, (14, 14), reach=6) == MOVE
+    assert grip_at(small, (20, 20), reach=6) == Grip(False, False, True, True)
+    assert grip_at(small, (30, 14), reach=6) is None
+
+
+def test_a_macro_keeps_chords_and_pauses_but_not_the_time_before_it():
+    recorder = MacroRecorder()
+    for second, held in (0, ""), (5, "ctrl"), (5.1, "ctrl n"), (5.3, ""), (7, "y"), (7.01, ""):
+        recorder.hear(set(held.split()), second)
+    assert recorder.macro == [Press(keys=["ctrl", "n"], ms=300), Wait(ms=1700), Press(keys=["y"])]

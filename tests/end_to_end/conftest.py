@@ -1,0 +1,94 @@
+import pytest
+from PySide6.QtCore import QPoint, QPointF, QTimer
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from app.ui.look import dress
+from app.ui.main_window import MainWindow
+
+
+class User:
+    """Works our window with the real pointer and keyboard, through the X server."""
+
+    def __init__(self, desktop, qtbot):
+        self.desktop, self.qtbot = desktop, qtbot
+        self.window = None
+
+    def open_app(self):
+        self.window = MainWindow()
+        self.window.open(None)
+        self.window.move(600, 40)
+        self.window.show()
+        self.wait(self.window.isActiveWindow)
+        return self.window
+
+    def close_app(self):
+        assert self.window.close()
+        self.window.deleteLater()
+        self.window = None
+
+    def wait(self, condition, seconds=60):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
+
+    def do(self, *words):
+        self.desktop.xdotool(*words)
+        self.qtbot.wait(80)
+
+    def click_at(self, widget, point=None):
+        self.qtbot.wait(30)  # for the layout to settle
+        on_screen = widget.mapToGlobal(point or widget.rect().center())
+        self.do("mousemove", on_screen.x(), on_screen.y(), "click", 1)
+
+    def click(self, text):
+        def found():
+            buttons = (QApplication.activeModalWidget() or self.window).findChildren(
+                QAbstractButton
+            )
+            return [b for b in buttons if b.text() == text and b.isVisible() and b.isEnabled()]
+
+        self.wait(found)
+        self.click_at(found()[0])
+
+    def answer(self, is_asked, *words):
+        """Does this once, as soon as `is_asked` gives a widget that has the keyboard."""
+
+        def look():
+            if (asking := is_asked()) and (asking.isActiveWindow() or not asking.isModal()):
+                self.desktop.xdotool(*words)
+            else:
+                QTimer.singleShot(50, self.window, look)
+
+        look()
+
+    def choose(self, listed, index):
+        self.click_at(listed.viewport(), listed.visualItemRect(listed.item(index)).center())
+        self.wait(lambda: listed.currentRow() == index or listed.currentRow() == -1)
+
+    def open_tab(self, index):
+        bar = self.window.tabs.tabBar()
+        self.click_at(bar, bar.tabRect(index).center())
+        self.wait(lambda: self.window.tabs.currentIndex() == index)
+
+    def drag(self, start: QPoint, end: QPoint):
+        self.do("mousemove", start.x(), start.y(), "mousedown", 1)
+        self.do("mousemove", end.x(), end.y())
+        self.do("mouseup", 1)
+
+    def drag_in_preview(self, start, end):
+        """Both in the game's own pixels."""
+        preview = self.window.setup.preview
+        area = preview.picture_area()
+        zoom = area.width() / preview.pixels.shape[1]
+        points = (area.topLeft() + QPointF(*point) * zoom for point in (start, end))
+        self.drag(*(preview.mapToGlobal(point.toPoint()) for point in points))
+
+
+@pytest.fixture
+def user(desktop, request):
+    dress(request.getfixturevalue("qapp"))  # only now is there a display for it
+    user = User(desktop, request.getfixturevalue("qtbot"))
+    yield user
+    if window := user.window:
+        window.train.stop()
+        window.train.let_go()
+        window.setup.bench.draft.save()
+        user.close_app()
