@@ -9,6 +9,7 @@ from core.steps import Who
 _HIGHEST = 0.4
 _LADDER_STEEPNESS = 7
 _FEWEST_RUNGS = 4
+_NEARLY_GREEDY = 0.05
 _SCHEDULE_HALVING_STEPS = 400
 _SCHEDULE_FLOOR = 0.005
 
@@ -18,6 +19,11 @@ def exploration_rate(copy: int, copies: int, steps_learned: int) -> float:
     if copies >= _FEWEST_RUNGS:
         return float(_HIGHEST ** (1 + _LADDER_STEEPNESS * (1 - copy / (copies - 1))))
     return max(_HIGHEST / (1 + steps_learned / _SCHEDULE_HALVING_STEPS), _SCHEDULE_FLOOR)
+
+
+def telling_exploration(copies: int) -> float:
+    """The low rungs of a ladder show the agent's own skill. A schedule has nothing else to show."""
+    return _NEARLY_GREEDY if copies >= _FEWEST_RUNGS else _HIGHEST
 
 
 class Exploring:

@@ -33,7 +33,7 @@ class Plan(NamedTuple):
 
 def make_plan(profile: Profile, actors: int | None = None) -> Plan:
     if missing := profile.missing():
-        raise BadInput(f"“{profile.name}” cannot be trained yet. It needs {', '.join(missing)}.")
+        raise BadInput(f"“{profile.name}” cannot be trained yet. It needs {missing}.")
     source, settings, cores = profile.source, profile.training, _usable_cores()
     if source.real_time:
         # Steps are scarce, so each is used many times.

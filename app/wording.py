@@ -35,14 +35,14 @@ def clock_time(seconds: float) -> str:
 
 def status_rows(status: Status) -> dict[str, str]:
     steps = max(status.steps, 1)
+    filled = status.replay_steps / max(status.replay_capacity, 1)
     return {
         "Learner": status.device or "–",
         "Steps": f"{status.steps:,}",
         "Updates": f"{status.updates:,}",
         "Games": f"{status.episodes:,}",
         "Active time": clock_time(status.active_seconds),
-        "Replay": f"{status.replay_steps / max(status.replay_capacity, 1):.0%} "
-        f"of {status.replay_mb:,} MB",
+        "Replay": f"{filled:.0%} of {status.replay_mb:,} MB" if status.replay_mb else "–",
         "Late steps": f"{status.late_steps:,} ({status.late_steps / steps:.1%})",
         "Unsure readings": f"{status.unsure_steps:,} ({status.unsure_steps / steps:.1%})",
     }

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from capture.crops import Crop, Pixels, cut, size_of
 from capture.source import HANDS_OFF, Capture, Controls, Setup, Source, SourceSettings
@@ -16,7 +16,7 @@ class PracticeSettings(SourceSettings):
     game_field = "game"
 
     kind: Literal["practice"] = "practice"
-    game: str = "bounce"
+    game: str = Field("bounce", json_schema_extra={"hidden": True})
     """The bundled game to play."""
 
     @field_validator("game")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import wait
 
+from agents.exploration import telling_exploration
 from agents.plan import make_plan
 from agents.pool.messages import LearnerReady, Learning, Pause, Save, Saved
 from agents.pool.tally import Tally
@@ -63,6 +64,7 @@ class Supervisor:
         profile, status = self._profile, self._status
         plan = make_plan(profile, self._settings.actors)
         status.warm_up_steps = plan.warm_up_steps
+        status.telling_exploration = telling_exploration(plan.copies)
         status.replay_capacity, status.replay_mb = plan.replay_steps, plan.replay_mb
         channels = [StepChannel(row_type(profile), _CHANNEL_STEPS) for _ in range(plan.actors)]
         self._shared: list[SharedBlock] = [channel.block for channel in channels]

@@ -6,9 +6,9 @@ from collections import deque
 
 from agents.agent_file import Record
 from agents.pool.messages import Acting, Learning
-from core.run.metrics import NEARLY_GREEDY, RECENT_GAMES, ActorRow, EpisodeRow, ProgressRow, Status
+from core.run.metrics import RECENT_GAMES, ActorRow, EpisodeRow, ProgressRow, Status
 
-_RATE_WINDOW_S = 5
+_RATE_WINDOW_S = 15
 
 
 class Tally:
@@ -98,7 +98,7 @@ class Tally:
         if episode.exploration == 1:
             self._random_scores.append(episode.score)
             self.status.random_score = statistics.fmean(self._random_scores)
-        elif episode.exploration <= NEARLY_GREEDY:
+        elif episode.exploration <= self.status.telling_exploration:
             self._recent_scores.append(episode.score)
             recent = self.status.recent_score = statistics.fmean(self._recent_scores)
             if len(self._recent_scores) == RECENT_GAMES:

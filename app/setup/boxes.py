@@ -16,7 +16,8 @@ from core.readings.colour import ColourReading
 from core.readings.number import NumberReading
 from core.readings.picture import PictureReading
 
-GOOD_MATCH = 0.8
+# Halfway between a blank and the picture itself, which leaves room for sprites that stray in.
+GOOD_MATCH = 0.5
 
 
 class Role(StrEnum):

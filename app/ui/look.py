@@ -13,7 +13,7 @@ VIOLET, TEAL = "#9257e6", "#0f9fa8"
 STAGE = "#14161d"
 
 _STYLE_SHEET = f"""
-QPushButton, QToolButton#menu {{ padding: 6px 12px; }}
+QPushButton {{ padding: 6px 12px; }}
 QPushButton#primary {{
     background: {ACCENT}; color: white; border: 1px solid {ACCENT}; border-radius: 5px;
     font-weight: 600; padding: 7px 18px;

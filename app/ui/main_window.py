@@ -39,7 +39,7 @@ class MainWindow(QMainWindow):
         self.statusBar().setContentsMargins(8, 0, 0, 0)
         self.statusBar().addWidget(self._target, 1)
         self.statusBar().addPermanentWidget(self._keys)
-        self.statusBar().addPermanentWidget(label(f"   {key_label([STOP_KEY])} stops them", "hint"))
+        self.statusBar().addPermanentWidget(label(f"   Stop key: {key_label([STOP_KEY])}", "hint"))
         self.setup.train_wanted.connect(self._start_training)
         self.train.start_wanted.connect(self._start_training)
         self._show_status()

@@ -95,14 +95,15 @@ class Profile(Settings):
     def action_labels(self) -> list[str]:
         return [NOTHING, *(action.label for action in self.actions)]
 
-    def missing(self) -> list[str]:
-        """What must be added before it can be trained."""
+    def missing(self) -> str:
+        """What must be added before it can be trained, in words. Empty if nothing."""
         needs = {
             "a view": self.views,
             "an action": self.actions,
             "a reward": self.rewards,
         }
-        return [need for need, present in needs.items() if not present]
+        absent = [need for need, present in needs.items() if not present]
+        return " and ".join(filter(None, [", ".join(absent[:-1]), *absent[-1:]]))
 
     def changed(self, **settings: Any) -> "Profile":
         """A validated copy with these settings replaced."""

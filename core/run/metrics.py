@@ -17,8 +17,6 @@ State = Literal[
 ENDED: tuple[State, ...] = "finished", "stopped", "failed", "interrupted"
 
 RECENT_GAMES = 10
-# Games with no more random moves than this show how well the agent itself plays.
-NEARLY_GREEDY = 0.05
 
 
 @dataclass
@@ -33,6 +31,8 @@ class Status:
     late_steps: int = 0
     unsure_steps: int = 0
     warm_up_steps: int = 0
+    telling_exploration: float = 0.05
+    """Games with no more exploration than this tell how well the agent plays."""
     device: str = ""
     replay_steps: int = 0
     replay_capacity: int = 0

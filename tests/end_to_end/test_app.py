@@ -138,7 +138,7 @@ def test_a_window_is_picked_from_the_list(user, desktop):
     user.wait(lambda: setup.bench.profile.name == "Tom & <b>Jerry</b>")
     assert entries[0] == "Tom && <b>Jerry</b>"
     user.wait(lambda: setup.preview.pixels is not None and setup.preview.pixels[-9, -9, 0] == 255)
-    assert setup.bench.profile.missing() == ["a view", "an action", "a reward"]
+    assert setup.bench.profile.missing() == "a view, an action and a reward"
 
 
 def test_one_profile_trains_on_two_private_copies_of_a_program(tmp_path):

@@ -114,7 +114,7 @@ class SetupTab(QWidget):
         self._saved.setText("Not saved yet" * self.bench.draft.unsaved)
         self._train.setEnabled(not missing)
         self._advice.setText(
-            f"Before training it needs {', '.join(missing)}."
+            f"Before training it needs {missing}."
             if missing
             else f"“{profile.name}” is ready to train."
         )

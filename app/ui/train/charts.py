@@ -12,7 +12,7 @@ import pyqtgraph as pg  # isort: skip
 
 from app.ui import look
 from app.ui.widgets import tooltip
-from core.run.metrics import NEARLY_GREEDY, RECENT_GAMES, EpisodeRow, ProgressRow
+from core.run.metrics import RECENT_GAMES, EpisodeRow, ProgressRow
 
 _MOST_DOTS = 3000
 
@@ -21,7 +21,7 @@ class Charts(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.setBackground(self.palette().base().color())
-        self.setAntialiasing(True)
+        pg.setConfigOptions(antialias=True)
         score = self._plot(
             0,
             0,
@@ -43,7 +43,7 @@ class Charts(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.ci.layout.setRowStretchFactor(1, 3)
         score.addLegend(offset=(12, 8), labelTextColor=self.palette().text().color())
         faint = QColor(look.ACCENT)
-        faint.setAlpha(60)
+        faint.setAlpha(80)
         self.games = score.plot(
             pen=None, symbol="o", symbolSize=5, symbolPen=None, symbolBrush=faint
         )
@@ -53,12 +53,12 @@ class Charts(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.loss = loss.plot(pen=pg.mkPen(look.VIOLET, width=1.5), connect="finite")
         self.pace = pace.plot(pen=pg.mkPen(look.TEAL, width=1.5))
 
-    def show_episodes(self, episodes: Sequence[EpisodeRow]) -> None:
+    def show_episodes(self, episodes: Sequence[EpisodeRow], telling_exploration: float) -> None:
         scored = [(e.steps, e.score, e.exploration) for e in episodes if e.score is not None]
         steps, scores, exploration = np.array(scored, float).reshape(-1, 3).T
         every = len(steps) // _MOST_DOTS + 1
         self.games.setData(steps[::every], scores[::every])
-        own = exploration <= NEARLY_GREEDY
+        own = exploration <= telling_exploration
         self.mean.setData(steps[own][::every], _running_mean(scores[own])[::every])
 
     def show_progress(self, progress: Sequence[ProgressRow], random_score: float | None) -> None:
@@ -91,6 +91,7 @@ class Charts(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             axis.setStyle(maxTickLevel=1, maxTextLevel=0)
         plot.getAxis("left").setWidth(48)
         plot.getAxis("bottom").tickStrings = lambda values, *_: [f"{v:,.0f}" for v in values]
+        plot.setLimits(xMin=0, minXRange=100)
         return plot
 
 

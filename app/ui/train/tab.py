@@ -170,7 +170,7 @@ class TrainTab(QWidget):
             # Once for each new row of progress: redrawing takes cores from the training.
             if followed and (drawn := (len(followed.progress), followed.is_live)) != self._drawn:
                 self._drawn = drawn
-                self.charts.show_episodes(followed.episodes)
+                self.charts.show_episodes(followed.episodes, status.telling_exploration)
                 self.charts.show_progress(followed.progress, status.random_score)
 
     def _show_controls(self, status: Status) -> None:
