@@ -1,10 +1,12 @@
 """Starting, extending and following runs, for the terminal and the window alike."""
 
 import subprocess
+import weakref
 
 from capture.companion import module_command
+from core.profile.model import Profile
 from core.run.folder import Run, RunSettings
-from core.run.metrics import ENDED, EpisodeRow, Metrics, ProgressRow, Status
+from core.run.metrics import ENDED, EpisodeRow, Metrics, ProgressRow, Request, Status
 
 
 def share_done(status: Status, settings: RunSettings) -> float | None:
@@ -13,9 +15,11 @@ def share_done(status: Status, settings: RunSettings) -> float | None:
     return max((min(done / limit, 1) for done, limit in limits if limit), default=None)
 
 
-def extend(run: Run, minutes: float | None, steps: int | None) -> None:
+def extend(run: Run, profile: Profile, minutes: float | None, steps: int | None) -> None:
     """Allow this much more. Given neither, a run keeps what it has left, or loses its limit."""
     with run.owned(), Metrics(run) as metrics:
+        if profile != run.profile():  # its game has moved
+            run.save_profile(profile)
         status, settings = metrics.stored_status(), run.settings()
         if minutes or steps or share_done(status, settings) == 1:
             limits = {
@@ -33,6 +37,7 @@ class FollowedRun:
         self.profile = run.profile()
         self.settings = run.settings()
         self.metrics = Metrics(run)
+        weakref.finalize(self, self.metrics.close)
         self.status = self.metrics.status()
         self.episodes: list[EpisodeRow] = []
         self.progress: list[ProgressRow] = []
@@ -43,9 +48,14 @@ class FollowedRun:
     def is_live(self) -> bool:
         return self.status.state not in ENDED
 
+    @property
+    def is_playing(self) -> bool:
+        return self.status.state in ("collecting", "learning")
+
     def train(self) -> None:
         """In a process that outlives the window."""
-        self.settings, self._launching = self.run.settings(), True
+        self.profile, self.settings = self.run.profile(), self.run.settings()
+        self._launching = True
         with self.run.log_file.open("wb") as log:
             self._process = subprocess.Popen(
                 module_command("app", "train", "--resume", str(self.run.folder)),
@@ -53,8 +63,14 @@ class FollowedRun:
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # Windows' way to detach
             )
         self.refresh()
+
+    def request(self, request: Request) -> None:
+        if request == "stop" and self._launching and self._process:
+            self._process.terminate()  # it is not listening for requests yet
+        self.metrics.request(request)
 
     def refresh(self) -> None:
         exit_status = self._process.poll() if self._process else 0

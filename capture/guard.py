@@ -5,12 +5,14 @@ from collections.abc import Set
 from contextlib import suppress
 
 from capture.companion import start_companion
+from capture.desktop import open_desktop
 from capture.errors import Problem, StopKeyPressed
 from capture.keys import STOP_KEY, key_label
 
 
 class Guard:
     def __init__(self) -> None:
+        open_desktop().close()  # says what is wrong, if there is none
         self._process = start_companion("capture.guard_process")
         assert self._process.stdin and self._process.stdout
         self._orders, self._news = self._process.stdin, self._process.stdout

@@ -9,7 +9,7 @@ import numpy as np
 from capture.clock import StepClock
 from capture.crops import Crop, Pixels, Rect, cut, union
 from capture.desktop import Desktop, Placement
-from capture.errors import GameAway
+from capture.errors import GameAway, Problem
 from capture.source import Capture, Controls, Setup, Source
 
 _FRAME_S = 1 / 60
@@ -41,7 +41,7 @@ class ScreenSource(Source):
         end, spans = self._clock.next_step()
         try:
             if controls is None:
-                self._let_go()
+                self._watch()
             else:
                 self._send(controls, end)
             before = None
@@ -50,9 +50,10 @@ class ScreenSource(Source):
                 before, _ = self._grab(crops)
             self._wait_until(end)
             frame, placed = self._grab(crops)
-        except GameAway:
+        except Problem as problem:
             self.release()
-            self._wait_until(end)
+            if isinstance(problem, GameAway):
+                self._wait_until(end)
             raise
         if before is not None and before.shape != frame.shape:
             before = None
@@ -68,6 +69,9 @@ class ScreenSource(Source):
 
     def _let_go(self) -> None:
         self._desktop.release()
+
+    def _watch(self) -> None:
+        self._let_go()
 
     def _send(self, controls: Controls, step_end: float) -> None:
         window_id = self._locate().window.id

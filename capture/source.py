@@ -68,8 +68,8 @@ class SourceSettings(Settings):
     """The setting that says where the game is."""
 
     @property
-    def where(self) -> str:
-        return str(getattr(self, self.game_field))
+    def label(self) -> str:
+        return f"{vars(self)['kind'].capitalize()} “{vars(self)[self.game_field][:90]}”"
 
     @property
     def risk(self) -> str | None:

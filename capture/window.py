@@ -3,15 +3,17 @@
 import re
 import time
 from collections.abc import Set
+from fnmatch import fnmatchcase
 from typing import Literal
 
 from pydantic import Field
 
 from capture.desktop import Placement, Window, open_desktop
-from capture.errors import BadInput, GameAway
+from capture.errors import BadInput, GameAway, Problem
 from capture.guard import Guard
 from capture.screen import ScreenSource
 from capture.source import Setup, SourceSettings
+from capture.turn import KeyboardTurn
 
 _FOCUS_WAIT_S = 1.0
 
@@ -23,7 +25,7 @@ class WindowSettings(SourceSettings):
 
     kind: Literal["window"] = "window"
     title: str = Field(min_length=1)
-    """Words that the window's title must contain. Numbers in it may change."""
+    """The window's whole title. Its numbers may change, and * stands for any other text."""
     application: str = ""
     """The program that the window must belong to. Leave it empty to accept any."""
     window_id: int = Field(0, json_schema_extra={"hidden": True})
@@ -39,7 +41,9 @@ class WindowSettings(SourceSettings):
 
     def matches(self, window: Window) -> bool:
         same_application = self.application in ("", window.application)
-        return same_application and _gist(self.title) in _gist(window.title)
+        # The whole title: a terminal or a search page often has the game's name in its own.
+        pattern = re.sub(r"[?[]", r"[\g<0>]", _gist(self.title))
+        return same_application and fnmatchcase(_gist(window.title), pattern)
 
     def open(self, setup: Setup) -> "WindowSource":
         return WindowSource(self, setup)
@@ -56,6 +60,7 @@ class WindowSource(ScreenSource):
         self._settings = settings
         self._desktop = open_desktop()
         self._guard: Guard | None = None
+        self._turn = KeyboardTurn()
         try:
             self._window_id = self._find()
         except BadInput:
@@ -81,18 +86,21 @@ class WindowSource(ScreenSource):
         if self._guard:
             self._guard.announce(frozenset())
             self._guard.close()
+        self._turn.give_up()
 
     def _find(self) -> int:
         settings = self._settings
         matching = [window for window in self._desktop.windows() if settings.matches(window)]
         if settings.window_id in (window.id for window in matching):
             return settings.window_id
-        exact = [window for window in matching if _gist(window.title) == _gist(settings.title)]
-        match exact or matching:
+        match matching:
             case [window]:
                 return window.id
             case []:
-                raise BadInput(f"No window is called “{settings.title}”. Open the game first.")
+                raise BadInput(
+                    f"No window is called “{settings.title}”. Open the game first. "
+                    "If part of its title changes, write * for that part."
+                )
         raise BadInput(
             f"Several windows are called “{settings.title}”. "
             "Close the others, or pick the game's window again in Set up."
@@ -101,7 +109,7 @@ class WindowSource(ScreenSource):
     def _locate(self) -> Placement:
         placement = self._desktop.locate(self._window_id)
         if placement is None:
-            raise GameAway("The game's window was closed. Open the game, then start again.")
+            raise Problem("The game's window was closed.")
         if not placement.window.visible:
             raise GameAway("The game is minimised. Bring it back to go on.")
         if not self._settings.matches(placement.window):  # such as another tab of a browser
@@ -110,6 +118,7 @@ class WindowSource(ScreenSource):
 
     def _hold(self, window_id: int, keys: Set[str]) -> None:
         guard = self._started_guard()
+        self._turn.take()
         guard.announce(guard.announced | keys)
         self._wait_until(0)
         if not self._desktop.hold(window_id, keys):
@@ -120,6 +129,10 @@ class WindowSource(ScreenSource):
         super()._let_go()
         if self._guard:
             self._guard.announce(frozenset())
+
+    def _watch(self) -> None:
+        super()._watch()
+        self._turn.give_up()
 
     def _wait_until(self, moment: float) -> None:
         if not self._guard:

@@ -1,11 +1,14 @@
 """Saving files whole, and where the user's files live."""
 
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
+
+_REPLACE_ATTEMPTS = 20
 
 
 def data_folder() -> Path:
@@ -27,6 +30,12 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch
         with scratch.open("rb+") as file:
             os.fsync(file.fileno())
+        # Windows refuses for as long as anyone, a virus scanner perhaps, has the old file open.
+        for _ in range(_REPLACE_ATTEMPTS):
+            with suppress(PermissionError):
+                scratch.replace(path)
+                return
+            time.sleep(0.1)
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)

@@ -1,5 +1,6 @@
 """A function running in a spawned process, with a pipe to it."""
 
+import atexit
 import importlib
 import multiprocessing
 import os
@@ -14,6 +15,8 @@ from typing import Any
 from capture.errors import Problem
 
 _GRACE_S = 10
+# These often go to a whole process group. Workers ignore them, so that their parent can save.
+STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 class Dismissed(Exception):
@@ -52,8 +55,12 @@ class Worker:
         self.process = context.Process(
             target=_work, args=(function, workers_end, arguments), name=name, daemon=True
         )
+        # The parent decides what Ctrl+C means. A child starts out ignoring what we ignore.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         self.process.start()
+        signal.signal(signal.SIGINT, handler)
         workers_end.close()
+        atexit.register(self.dismiss)
 
     def send(self, message: object) -> None:
         with suppress(OSError):  # `receive` will tell of its death
@@ -86,7 +93,8 @@ def _work(function: str, pipe: Connection, arguments: tuple[object, ...]) -> Non
     import cv2
 
     cv2.setNumThreads(1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl+C means
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
     parent = Parent(pipe)
     with suppress(Dismissed):
         try:

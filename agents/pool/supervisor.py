@@ -11,6 +11,7 @@ from agents.pool.messages import LearnerReady, Learning, Pause, Save, Saved
 from agents.pool.tally import Tally
 from agents.pool.transport import StepChannel
 from capture.errors import Problem, StopKeyPressed
+from capture.guard import Guard
 from core.run.folder import Run
 from core.run.metrics import Metrics, Request, State, Status
 from core.shared import SharedBlock
@@ -32,6 +33,7 @@ class Supervisor:
         self._profile, self._settings = run.profile(), run.settings()
         self._actors: list[Worker] = []
         self._learner_ready = self._paused = self._stop_wanted = False
+        self._guard: Guard | None = None
         self._saves_due = 0
         self._due_at: dict[str, float] = {}
 
@@ -63,6 +65,9 @@ class Supervisor:
     def _start(self) -> None:
         profile, status = self._profile, self._status
         plan = make_plan(profile, self._settings.actors)
+        if profile.source.on_desktop:  # the actor's own guard is deaf while it loads or rests
+            self._guard = Guard()
+            self._cleanup.callback(self._guard.close)
         status.warm_up_steps = plan.warm_up_steps
         status.telling_exploration = telling_exploration(plan.copies)
         status.replay_capacity, status.replay_mb = plan.replay_steps, plan.replay_mb
@@ -90,7 +95,7 @@ class Supervisor:
     def _supervise(self) -> State:
         last_tick = time.monotonic()
         while not self._stop_wanted:
-            time.sleep(_TICK_S)
+            (self._guard.wait if self._guard else time.sleep)(_TICK_S)
             now = time.monotonic()
             if self._status.state in ("collecting", "learning"):
                 self._status.active_seconds += min(now - last_tick, _LONGEST_TICK_S)
@@ -159,7 +164,12 @@ class Supervisor:
             self._learner.send(Save(agents, self._tally.record, checkpoint))
 
     def _hear_learner(self) -> None:
-        for message in self._learner.receive():
+        try:
+            messages = list(self._learner.receive())
+        except Problem:
+            self._learner_ready = False  # so nothing more is asked of it
+            raise
+        for message in messages:
             match message:
                 case LearnerReady():
                     self._begin(message)
@@ -195,7 +205,7 @@ class Supervisor:
         for actor in self._actors:
             actor.dismiss()
         self._publish("saving")
-        if self._learner_ready and self._learner.process.is_alive():
+        if self._learner_ready:
             self._learner.send(Pause(True))
             self._save(checkpoint=True)
             while self._saves_due:

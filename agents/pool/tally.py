@@ -1,6 +1,5 @@
 """Turns the workers' reports into a run's status and the rows of its metrics."""
 
-import math
 import statistics
 from collections import deque
 
@@ -9,6 +8,7 @@ from agents.pool.messages import Acting, Learning
 from core.run.metrics import RECENT_GAMES, ActorRow, EpisodeRow, ProgressRow, Status
 
 _RATE_WINDOW_S = 15
+_CLOSE_TO_BEST = 0.08
 
 
 class Tally:
@@ -30,12 +30,9 @@ class Tally:
 
     @property
     def is_at_its_best(self) -> bool:
-        """Within noise of the best mean so far: where scores cannot tell, newer is better."""
+        """A record is partly luck, so a newer agent that comes close is likely the better one."""
         recent, best = self.status.recent_score, self.status.best_score
-        if recent is None or best is None:
-            return True
-        noise = statistics.stdev(self._recent_scores) * math.sqrt(2 / RECENT_GAMES)
-        return recent >= best - 2 * noise
+        return recent is None or best is None or recent >= best - _CLOSE_TO_BEST * abs(best)
 
     @property
     def waiting_for(self) -> str:

@@ -1,6 +1,5 @@
 """The commands and their options. Each imports what it needs, so that the others start fast."""
 
-import math
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -14,8 +13,8 @@ _FAILED, _BAD_INPUT = 1, 2
 
 
 def _positive(minutes: float | None) -> float | None:
-    if minutes is not None and not 0 < minutes < math.inf:
-        raise typer.BadParameter("it must be more than 0")
+    if minutes is not None and not 0 < minutes < 1e6:
+        raise typer.BadParameter("it must be more than 0, and under a million")
     return minutes
 
 
@@ -72,9 +71,9 @@ def train(
     from core.profile.storage import load_profile
 
     if resume:
-        if any(option is not None for option in (profile, actors, seed, out, game, assignments)):
-            raise BadInput("A run keeps its set-up: --resume takes only --minutes and --steps.")
-        training.resume(resume, minutes, steps, trust)
+        if any(option is not None for option in (profile, actors, seed, out, assignments)):
+            raise BadInput("A run keeps its set-up: --resume takes --minutes, --steps and --game.")
+        training.resume(resume, minutes, steps, game, trust)
     elif profile:
         ready = prepared(load_profile(profile), game, assignments or [], trust)
         training.start(ready, minutes, steps, actors, seed, out)

@@ -16,6 +16,7 @@ from capture.keys import STOP_KEY, key_label
 from core.profile.model import Profile
 from core.run.folder import Run, RunSettings
 from core.run.metrics import Metrics, Status
+from core.worker import STOP_SIGNALS
 
 _LOG_INTERVAL_S = 15
 
@@ -35,10 +36,11 @@ def start(
     _train(Run.create(profile, settings, out))
 
 
-def resume(folder: Path, minutes: float | None, steps: int | None, trusted: bool) -> None:
+def resume(
+    folder: Path, minutes: float | None, steps: int | None, game: str | None, trusted: bool
+) -> None:
     run = Run.open(folder)
-    prepared(run.profile(), None, [], trusted)
-    extend(run, minutes, steps)
+    extend(run, prepared(run.profile(), game, [], trusted), minutes, steps)
     _train(run)
 
 
@@ -66,8 +68,9 @@ def _train(run: Run) -> None:
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
         supervisor = Supervisor(run, _Reporter(bar, run.settings()))
-        for number in signal.SIGINT, signal.SIGTERM:
-            signal.signal(number, lambda *_: supervisor.stop())
+        for number in STOP_SIGNALS:
+            if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+                signal.signal(number, lambda *_: supervisor.stop())
         status = supervisor.train()
     console.print(f'{_headline(status)}\nWatch it with: pixelpupil play "{run.folder}"')
 

@@ -76,21 +76,21 @@ class LiveGame:
         if not self._engine:
             return False
         old = self._engine.profile
-        same_size = old.size in (None, profile.size)
+        # A first box records the size. That is no reason to relaunch a game nobody can resize.
+        same_size = old.size == profile.size or not (old.size or old.source.on_desktop)
         return same_size and (old.source, old.step_ms) == (profile.source, profile.step_ms)
 
     def _open(self, order: Watch | Play) -> Stream:
         profile = order.profile
-        if isinstance(order, Play):
-            from agents.algorithms import load_policy
-
-            self._policy = load_policy(order.agent, profile)
         self._engine = self._engine or Engine(profile)
         self._clock = StepClock(profile.step_ms)
         self._shown = self._engine.streams[0]
         self._shown.follow(profile)
         if isinstance(order, Play):
-            self._engine.come_forward()
+            self._engine.come_forward()  # first, so that the stop key works while torch loads
+            from agents.algorithms import load_policy
+
+            self._policy = load_policy(order.agent, profile)
         elif order.still is not None:
             still = StillSource(order.still, Setup(profile.step_ms, profile.size))
             self._shown = Stream(profile, still)

@@ -114,9 +114,15 @@ def change_role(profile: Profile, box: str, role: Role, picture: Pixels) -> tupl
 
 def move_box(profile: Profile, box: str, rect: Rect, picture: Pixels) -> Profile:
     before = profile.boxes[box].rect
+    pixels_before = pixels_in(profile, box, picture)
     profile = profile.changed(boxes=profile.boxes | {box: Box.of(rect)})
     match part_in(profile, box):
-        case (_, PictureReading()):
+        case (_, PictureReading() as reading):
+            if (reading.reader()(pixels_before) or 0) < GOOD_MATCH:
+                raise BadInput(
+                    f"Moving “{box}” takes its picture again, and that picture is not showing now. "
+                    "Move it while it shows, or draw a new box."
+                )
             return retake_picture(profile, box, picture)
         case (name, View() as view) if _size(view) == _size(View.fitted(box, before)):
             width, height = _size(View.fitted(box, rect))

@@ -23,11 +23,9 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setWindowTitle("Pixel Pupil")
         self.resize(1200, 680)
-        self.setup, self.train, self.play = (
-            SetupTab(Draft(load_profile("bounce"))),
-            TrainTab(),
-            PlayTab(),
-        )
+        self.setup = SetupTab(Draft(load_profile("bounce")))
+        self.train = TrainTab(lambda: self.setup.bench.profile)
+        self.play = PlayTab(lambda: self.setup.bench.profile)
         self.tabs = QTabWidget()
         self.setCentralWidget(self.tabs)
         self._senders: set[QWidget] = set()
@@ -96,8 +94,7 @@ class MainWindow(QMainWindow):
         return self.setup.bench.profile
 
     def _show_status(self) -> None:
-        source = self._shown_profile().source
-        self._target.setText(f"{source.kind.capitalize()}: {source.where[:90]}")
+        self._target.setText(self._shown_profile().source.label)
         text = "● Sending keys to the game" if self._senders else "No keys are being sent"
         if text != self._keys.text():
             self._keys.setText(text)

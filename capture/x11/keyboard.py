@@ -27,6 +27,8 @@ class Keyboard:
         self.release(self._held - keys)
         for key in sorted(keys - self._held, key=lambda key: key not in _MODIFIERS):
             code = self._code(key)
+            if not self._held:
+                self._repeating = self._display.get_keyboard_control().auto_repeats
             self._held.add(key)
             # A repeating key would type into whichever window takes the focus next.
             self._display.change_keyboard_control(key=code, auto_repeat_mode=X.AutoRepeatModeOff)

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +73,7 @@ def overridden(profile: Profile, assignments: Iterable[str], game: str | None = 
     for key, value in settings.items():
         _assign(data, key, value)
     if game is not None:
-        data["source"][SOURCES.get(kind, type(profile.source)).game_field] = game
+        _assign(data, f"source.{SOURCES.get(kind, type(profile.source)).game_field}", game)
     return _validated(data, "The profile with your options")
 
 
@@ -85,7 +86,10 @@ def _parse_assignment(assignment: str) -> tuple[str, str]:
 
 def _parse_value(text: str) -> Any:
     """Lists and tables are TOML. The rest stays text, which the setting's own type converts."""
-    return tomllib.loads(f"value = {text}")["value"] if text.startswith(("[", "{")) else text
+    with suppress(tomllib.TOMLDecodeError):
+        if text.startswith(("[", "{")):
+            return tomllib.loads(f"value = {text}")["value"]
+    return text
 
 
 def _assign(data: Any, key: str, text: str) -> None:
@@ -94,8 +98,6 @@ def _assign(data: Any, key: str, text: str) -> None:
         for part in parents:
             data = data[int(part)] if isinstance(data, list) else data[part]
         data[int(last) if isinstance(data, list) else last] = _parse_value(text)
-    except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"--set {key}: the value is not valid TOML: {error}.") from error
     except (LookupError, TypeError, ValueError) as error:
         raise BadInput(f"--set {key}: the profile has no such setting.") from error
 

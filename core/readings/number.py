@@ -11,9 +11,10 @@ _LEAST_CONFIDENCE = 0.85
 _REMEMBERED_CROPS = 100_000
 _NUMBER = re.compile(
     r"""
-    (?: \D* (?: [\s:$€£] | [a-z]{3} ) )?    # a label; a lone letter may be a misread digit
+    # A label. A lone letter may be a misread digit, and a hyphen on a word is no minus sign.
+    (?: \D* (?: [:$€£]\s* | [a-z]{2}\s+ | [a-z]{3}(?!-) ) )?
     (?P<number> -? (?: \d{1,3} (?:,\d{3})+ | \d+ ) (?: \.\d{1,2} )? )  # 12.345 is ambiguous
-    (?: [%m] | (?: \s | [a-z]{3} ) \D* )?   # a unit
+    (?: \s*% | \s*[a-z]{3}\D* )?  # a unit; a lone K or M would change the value
     """,
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )

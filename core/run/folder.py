@@ -52,7 +52,7 @@ class Run:
             run.learner_folder.mkdir()
         except OSError as error:
             raise BadInput(f"{run.folder} cannot hold a run: {error.strerror}.") from error
-        save_profile(profile, run._profile_file)
+        run.save_profile(profile)
         run.save_settings(settings)
         return run
 
@@ -66,6 +66,9 @@ class Run:
 
     def profile(self) -> Profile:
         return load_profile(self._profile_file)
+
+    def save_profile(self, profile: Profile) -> None:
+        save_profile(profile, self._profile_file)
 
     def settings(self) -> RunSettings:
         try:

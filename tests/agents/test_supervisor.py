@@ -1,7 +1,6 @@
 """Real trainings in real processes, steered and killed from outside."""
 
 import shutil
-import signal
 import subprocess
 import time
 from pathlib import Path
@@ -59,7 +58,8 @@ def test_resume_pause_save_and_stop(run, start):
 
         metrics.request("resume")
         reaches(metrics, lambda status: status.updates > paused.updates)
-        process.send_signal(signal.SIGINT)
+        for member in *process.children(), process:  # as at a logout
+            member.terminate()
         assert process.wait() == 0
         stopped = metrics.status()
         assert stopped.state == "stopped" and stopped.steps > before.steps

@@ -50,6 +50,7 @@ def test_read_prints_a_line_for_each_image(tmp_path):
         ("train bounce --minutes 0", "more than 0"),
         ("train bounce --set actions=[]", "needs an action"),
         ("train bounce --set step_ms=fast", "step_ms"),
+        ("train bounce --set source=x --game y", "source"),
         ("train bounce --out {run}", "not empty"),
         ("train --resume {tmp}", "not a run"),
         ("eval {tmp}/torn.safetensors", "damaged"),

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -7,6 +8,7 @@ from app.setup.draft import Draft
 from app.setup.dragging import MOVE, Grip, dragged, grip_at
 from app.setup.recorder import MacroRecorder
 from capture.crops import Rect
+from capture.errors import BadInput
 from core.profile.controls import Press, Wait
 from core.profile.storage import load_profile
 from resources.games.bounce_art import court
@@ -33,6 +35,14 @@ def test_a_box_can_be_given_every_role():
         profile, name = boxes.change_role(BOUNCE, "Lives", role, court(0, 3))
         assert boxes.role_of(profile, name) is role
         assert profile.boxes[name] == BOUNCE.boxes["Lives"]
+
+
+def test_moving_a_picture_box_keeps_the_picture_safe():
+    nudged = BOUNCE.boxes["Game over"].rect.moved(5, 0)
+    with pytest.raises(BadInput, match="not showing now"):
+        boxes.move_box(BOUNCE, "Game over", nudged, court(0, lives=3))
+    moved = boxes.move_box(BOUNCE, "Game over", nudged, court(0, lives=0))
+    assert moved.readings["Game over"].reader()(nudged.of(court(9, lives=0))) == 1
 
 
 def test_two_games_of_one_name_are_saved_side_by_side():

@@ -60,7 +60,7 @@ def test_every_key_name_can_be_pressed(source, desktop):
 def test_watching_sends_nothing_and_needs_no_focus(game, desktop):
     other, _ = desktop.xterm("Bystander", x=700)
     desktop.focus(other)
-    with closing(WindowSettings(title="game").open(Setup(50, None))) as source:
+    with closing(WindowSettings(title="ga*").open(Setup(50, None))) as source:
         assert (source.step(None, CORNER).crops[0] == RED).all()
     assert desktop.system.has_focus(other.id)
 
@@ -110,7 +110,7 @@ def test_it_lets_go_and_says_why_when_the_game_goes_away(source, game, desktop, 
     def says_why():
         try:
             source.step(hold("a"), CORNER)
-        except GameAway as away:
+        except Problem as away:
             return reason in str(away)
 
     wait_for(says_why)
@@ -183,11 +183,21 @@ while True:
     wait_for(lambda: desktop.x.get_keyboard_control().auto_repeats == repeating)
 
 
+def test_two_senders_cannot_share_the_keyboard(source, game):
+    source.step(hold("a"), CORNER)
+    with closing(WindowSettings(title="Game 1").open(Setup(50, None))) as second:
+        with pytest.raises(Problem, match="Another agent"):
+            second.step(tap("b"), CORNER)
+        source.step(None, CORNER)
+        second.step(tap("c"), CORNER)
+    wait_for(lambda: game[1]() == "ac")
+
+
 def test_it_never_guesses_between_windows(game, desktop):
     desktop.xterm("Game 1", x=700)
     wait_for(lambda: [w.title for w in desktop.system.windows()].count("Game 1") == 2)
     with pytest.raises(BadInput, match="Several windows"):
         WindowSettings(title="Game 1").open(Setup(50, None))
     with pytest.raises(BadInput, match="No window"):
-        WindowSettings(title="Tetris").open(Setup(50, None))
+        WindowSettings(title="Game").open(Setup(50, None))
     WindowSettings.of(game[0]).open(Setup(50, None)).close()

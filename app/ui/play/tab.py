@@ -1,6 +1,7 @@
 """The Play tab."""
 
 import statistics
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -11,13 +12,14 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from agents.agent_file import Agent, open_agent
 from app.live.messages import Play, Rest, Seen
-from app.ui.consent import agreed_to
 from app.ui.live_link import LiveLink
 from app.ui.picture import Picture
 from app.ui.play.values import ValueBars
+from app.ui.whereabouts import ready_to_start
 from app.ui.widgets import STRETCH, Banner, ask, button, card, column, hint, item_list, label, row
 from app.wording import figure
 from capture.errors import Problem
+from core.profile.model import Profile
 from core.run.folder import all_runs
 from core.senses import displayable
 
@@ -25,8 +27,9 @@ from core.senses import displayable
 class PlayTab(QWidget):
     sending_keys = Signal(bool)
 
-    def __init__(self) -> None:
+    def __init__(self, in_set_up: Callable[[], Profile]) -> None:
         super().__init__()
+        self._in_set_up = in_set_up
         self.scores: list[float] = []
         self.game = Picture()
         self.link = LiveLink(self)
@@ -103,13 +106,15 @@ class PlayTab(QWidget):
     def _toggle(self) -> None:
         if self.is_playing:
             self._stop()
-        elif (agent := self.agent) and agreed_to(self, agent.profile):
+        elif (agent := self.agent) and (
+            profile := ready_to_start(self, agent.profile, self._in_set_up())
+        ):
             self.is_playing, self.scores = True, []
             self._play.setText("Stop")
             self._banner.say("")
             self._history.setText("")
             self._show_placeholder("Waking the agent…")
-            self.link.send(Play(agent, agent.profile))
+            self.link.send(Play(agent, profile))
 
     def _stop(self) -> None:
         if self.is_playing:

@@ -123,7 +123,7 @@ class Preview(Picture):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         name, key = self.selected, Qt.Key(event.key())
-        if name is not None and key in _NUDGES:
+        if name is not None and key in _NUDGES and self.pixels is not None:
             dx, dy = _NUDGES[key]
             rect = dragged(self.boxes[name].rect, MOVE, dx=dx, dy=dy, within=self._game_size())
             self.box_moved.emit(name, rect)

@@ -32,7 +32,7 @@ class RestartPanel(Panel):
             "Restart",
             hint(
                 "The keys that start a new game. Lose a game, press Record, start the next game "
-                "with the keyboard, then click Done. They are repeated until a game begins."
+                "with the keyboard, then click Done. They are repeated while the game is over."
             ),
             *(self._row(index, part) for index, part in enumerate(bench.profile.restart)),
             row(self._record, trial),

@@ -67,6 +67,8 @@ class Toolbar(QWidget):
             self._bench.open(Draft(profile, path if is_users else None))
 
     def save(self, path: Path | None = None) -> bool:
+        if typing := self.window().focusWidget():
+            typing.clearFocus()  # hands in what was typed
         try:
             self._bench.draft.save(path)
         except OSError as error:

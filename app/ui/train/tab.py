@@ -1,5 +1,6 @@
 """The Train tab."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from PySide6.QtCore import QTimer, Signal
@@ -8,9 +9,9 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from agents.plan import make_plan
 from app.runs import FollowedRun, extend, run_title
-from app.ui.consent import agreed_to
 from app.ui.train.charts import Charts
 from app.ui.train.tiles import Actors
+from app.ui.whereabouts import ready_to_start
 from app.ui.widgets import STRETCH, Banner, ask, button, card, column, item_list, label, row
 from app.wording import clock_time, figure, state_in_words
 from capture.errors import Problem
@@ -28,9 +29,11 @@ class TrainTab(QWidget):
     start_wanted = Signal()
     sending_keys = Signal(bool)
 
-    def __init__(self) -> None:
+    def __init__(self, in_set_up: Callable[[], Profile]) -> None:
         super().__init__()
+        self._in_set_up = in_set_up
         self.followed: FollowedRun | None = None
+        self._training: FollowedRun | None = None  # kept in sight while another run is looked at
         self.charts, self.actors = Charts(), Actors()
         self._runs: list[Run] = []
         self._list = item_list(200)
@@ -39,6 +42,9 @@ class TrainTab(QWidget):
         self._figures = {name: label(style="figure") for name in _FIGURES}
         self._minutes = QSpinBox(minimum=0, maximum=10_000, prefix="for ", suffix=" min")
         self._minutes.setSpecialValueText("until stopped")
+        self._actor_count = QSpinBox(minimum=0, maximum=128, prefix="actors: ")
+        self._actor_count.setSpecialValueText("actors: automatic")
+        self._actor_count.setToolTip("Each actor plays its own copies of the game.")
         self._start = button("Start training", self.start_wanted.emit, primary=True)
         self._more = button("Go on with this run", self._train_more)
         self._pause = button("Pause", self._toggle_pause)
@@ -47,7 +53,15 @@ class TrainTab(QWidget):
         self._saves_when_asked: int | None = None
         self._drawn = -1, -1
 
-        controls = self._minutes, self._more, self._start, self._pause, self._save, self._stop
+        controls = (
+            self._actor_count,
+            self._minutes,
+            self._more,
+            self._start,
+            self._pause,
+            self._save,
+            self._stop,
+        )
         figures = row(*(card(column(label(n, "hint"), f)) for n, f in self._figures.items()))
         chart_card = card(column(self.charts))
         centre = column(figures, self._banner, chart_card, grow=chart_card)
@@ -56,14 +70,16 @@ class TrainTab(QWidget):
         timer = QTimer(self, interval=_REFRESH_INTERVAL_MS)
         timer.timeout.connect(self._refresh)
         timer.start()
-        self._refresh()
+        self._follow_a_live_run()
 
     @property
     def is_training(self) -> bool:
-        return bool(self.followed and self.followed.is_live)
+        return self._training is not None
 
     def showEvent(self, event: QShowEvent) -> None:
         self._list_runs()
+        self._follow_a_live_run()
+        self._actor_count.setEnabled(not self._in_set_up().source.on_desktop)
         if self._runs and not self.followed:
             self.follow(self._runs[0])
         self._refresh()
@@ -72,9 +88,13 @@ class TrainTab(QWidget):
         if self._another_is_training():
             return
         try:
-            make_plan(profile)
+            actors = None if profile.source.on_desktop else self._actor_count.value() or None
+            make_plan(profile, actors)
             trust(profile)
-            run = Run.create(profile, RunSettings(until_seconds=self._minutes.value() * 60 or None))
+            run = Run.create(
+                profile,
+                RunSettings(actors=actors, until_seconds=self._minutes.value() * 60 or None),
+            )
         except Problem as problem:
             ask(self, str(problem))
             return
@@ -85,36 +105,41 @@ class TrainTab(QWidget):
 
     def follow(self, run: Run) -> None:
         try:
-            followed = FollowedRun(run)
+            is_training = self._training and self._training.run.folder == run.folder
+            followed = self._training if is_training else FollowedRun(run)
         except Problem as problem:
             ask(self, str(problem))
             return
-        self.let_go()
         self.followed, self._drawn, self._saves_when_asked = followed, (-1, -1), None
         self._list_runs()
         self._refresh()
 
     def stop(self) -> None:
-        self._request("stop")
+        if self._training:
+            self._training.request("stop")
 
     def let_go(self) -> None:
-        if self.followed:
-            self.followed.metrics.close()
-        self.followed = None
+        self.followed = self._training = None
+
+    def _follow_a_live_run(self) -> None:
+        """One that was left running, or begun in a terminal."""
+        if not self._training and (live := next(filter(Run.is_live, all_runs()), None)):
+            self.follow(live)
 
     def _another_is_training(self) -> bool:
-        live = next((run for run in self._runs if run.is_live()), None)
-        if live or self.is_training:
-            if live:
-                self.follow(live)
-            ask(self, "A training is running already. Stop it first.")
-            return True
-        return False
+        self._follow_a_live_run()
+        if not self._training:
+            return False
+        self.follow(self._training.run)
+        ask(self, "A training is running already. Stop it first.")
+        return True
 
     def _train_more(self) -> None:
         followed = self.followed
-        if followed and not self._another_is_training() and agreed_to(self, followed.profile):
-            extend(followed.run, self._minutes.value() or None, None)
+        if not followed or self._another_is_training():
+            return
+        if profile := ready_to_start(self, followed.profile, self._in_set_up()):
+            extend(followed.run, profile, self._minutes.value() or None, None)
             followed.train()
             self._refresh()
 
@@ -123,7 +148,7 @@ class TrainTab(QWidget):
 
     def _request(self, request: Request) -> None:
         if self.followed:
-            self.followed.metrics.request(request)
+            self.followed.request(request)
             if request == "save":
                 self._saves_when_asked = self.followed.status.saves
                 self._save.setText("Saving…")
@@ -148,11 +173,15 @@ class TrainTab(QWidget):
 
     def _refresh(self) -> None:
         followed = self.followed
-        if followed:
-            followed.refresh()
+        watched = [run for run in dict.fromkeys([self._training, followed]) if run]
+        for run in watched:
+            run.refresh()
+        self._training = next((run for run in watched if run.is_live), None)
+        self.sending_keys.emit(
+            any(run.is_playing and run.profile.source.on_desktop for run in watched)
+        )
         status = followed.status if followed else Status()
-        playing = status.state in ("collecting", "learning")
-        self.sending_keys.emit(bool(followed and playing and followed.profile.source.on_desktop))
+        playing = bool(followed and followed.is_playing)
         self._show_controls(status)
         self._state.setText(state_in_words(status) if followed else "No training yet")
         self._banner.say(status.message)
@@ -174,13 +203,13 @@ class TrainTab(QWidget):
                 self.charts.show_progress(followed.progress, status.random_score)
 
     def _show_controls(self, status: Status) -> None:
-        live = self.is_training
-        for widget in self._minutes, self._start:
+        live = bool(self.followed and self.followed.is_live)
+        for widget in self._actor_count, self._minutes, self._start:
             widget.setVisible(not live)
         self._more.setVisible(bool(self.followed) and not live)
         for control in self._pause, self._save, self._stop:
             control.setVisible(live)
-            control.setEnabled(status.state not in ("starting", "saving"))
+            control.setEnabled(status.state != "saving")
         self._pause.setText("Resume" if status.state == "paused" else "Pause")
         if self._saves_when_asked is not None and status.saves > self._saves_when_asked:
             self._saves_when_asked = None
