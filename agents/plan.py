@@ -23,6 +23,7 @@ class Plan(NamedTuple):
     learner_threads: int
     samples_per_step: float
     warm_up_steps: int
+    shift_px: int
     replay_mb: int
     replay_steps: int
 
@@ -38,11 +39,11 @@ def make_plan(profile: Profile, actors: int | None = None) -> Plan:
     if source.real_time:
         # Steps are scarce, so each is used many times.
         actors = actors or (1 if source.on_desktop else min(max(cores // 2, 1), 8))
-        copies_per_actor, samples_per_step, warm_up_steps = 1, 64, 600
+        copies_per_actor, samples_per_step, warm_up_steps, shift_px = 1, 64, 600, 2
     else:
         actors = actors or min(max(cores // 2, 2), 8)
         copies_per_actor = max(_LOCK_STEP_COPIES // actors, 8)
-        samples_per_step, warm_up_steps = 2, 3200
+        samples_per_step, warm_up_steps, shift_px = 2, 3200, 0
     check_copies(profile, actors * copies_per_actor)
     replay_mb, replay_steps = _replay_size(profile)
     return Plan(
@@ -51,6 +52,7 @@ def make_plan(profile: Profile, actors: int | None = None) -> Plan:
         learner_threads=min(max(cores - actors, 1), 4),
         samples_per_step=settings.samples_per_step or samples_per_step,
         warm_up_steps=min(settings.warm_up_steps or warm_up_steps, replay_steps),
+        shift_px=shift_px if settings.shift_px is None else settings.shift_px,
         replay_mb=replay_mb,
         replay_steps=replay_steps,
     )

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import random
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from torch import Tensor
 
 from agents.agent_file import Weights
 from agents.device import choose_device
-from agents.dqn.network import QNetwork
+from agents.dqn.network import QNetwork, Shift
 from agents.dqn.replay import Batch, Observations, Replay
 from agents.dqn.replay_files import load_replay, save_replay
 from agents.plan import Plan
@@ -34,6 +35,7 @@ class DqnLearner:
         torch.manual_seed(seed)
         self._settings, self._plan = profile.training, plan
         self._device = choose_device(self._settings.device)
+        self._random = random.Random(seed)
         self.replay = Replay(profile, plan.replay_steps, seed)
         self._online = QNetwork(profile).to(self._device.torch)
         self._target = copy.deepcopy(self._online).requires_grad_(False)
@@ -76,7 +78,7 @@ class DqnLearner:
         action, weight = self._tensor(batch.action), self._tensor(batch.weight)
         reward, discount = self._tensor(batch.reward), self._tensor(batch.discount)
         with torch.autocast(self._device.torch.type, torch.bfloat16, self._device.bfloat16):
-            values = self._online(*obs)
+            values = self._online(*obs, self._random_shift())
             value = values.gather(1, action[:, None]).squeeze(1)
             with torch.no_grad():
                 next_action = self._online(*next_obs).argmax(dim=1, keepdim=True)
@@ -166,6 +168,11 @@ class DqnLearner:
             for network in self._networks.values():
                 network.reward_unit.fill_(float(unit))
             self._reward_unit_known = True
+
+    def _random_shift(self) -> Shift:
+        """Keeps the network from learning by heart the few steps that it sees again and again."""
+        reach = self._plan.shift_px
+        return self._random.randint(-reach, reach), self._random.randint(-reach, reach)
 
     def _inputs(self, observations: Observations) -> tuple[list[Tensor], Tensor]:
         stacks = [self._tensor(stack) for stack in observations.views.values()]

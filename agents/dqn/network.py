@@ -8,6 +8,8 @@ from torch.nn import functional
 
 from core.profile.model import Profile
 
+Shift = tuple[int, int]  # right and down, in the view's pixels
+
 _FILTERS = 32
 _HIDDEN = 256
 _MOST_CELLS = 100
@@ -34,9 +36,12 @@ class ViewEncoder(nn.Module):
             stride = 2
         self.features = channels * height * width
 
-    def forward(self, stack: Tensor) -> Tensor:
+    def forward(self, stack: Tensor, shift: Shift = (0, 0)) -> Tensor:
         pixels = stack.to(torch.float32, memory_format=torch.channels_last)
-        encoded: Tensor = self.layers(pixels.sub_(self.background).div_(_PIXEL_SPREAD))
+        pixels.sub_(self.background).div_(_PIXEL_SPREAD)
+        if any(shift):
+            pixels = functional.pad(pixels, (shift[0], -shift[0], shift[1], -shift[1]))
+        encoded: Tensor = self.layers(pixels)
         return encoded.permute(0, 2, 3, 1).flatten(1)  # channels-last, so this copies nothing
 
 
@@ -57,8 +62,10 @@ class QNetwork(nn.Module):
         nn.init.zeros_(self.head.bias)
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-    def forward(self, stacks: Sequence[Tensor], last_action: Tensor) -> Tensor:
-        features = [encode(stack) for encode, stack in zip(self.views, stacks, strict=True)]
+    def forward(
+        self, stacks: Sequence[Tensor], last_action: Tensor, shift: Shift = (0, 0)
+    ) -> Tensor:
+        features = [encode(stack, shift) for encode, stack in zip(self.views, stacks, strict=True)]
         features.append(functional.one_hot(last_action, self._action_count).to(features[0].dtype))
         hidden = self.trunk(torch.cat(features, dim=1))
         # The gaps between actions are too small for bfloat16.

@@ -96,12 +96,9 @@ def evaluate(
     trust: Trust = False,
 ) -> None:
     """Measure an agent's mean score."""
-    from agents.agent_file import open_agent
     from app.cli import playing
-    from app.cli.terminal import prepared
 
-    agent = open_agent(path)
-    profile = prepared(agent.profile, game, assignments or [], trust)
+    agent, profile = playing.open_to_play(path, game, assignments or [], trust)
     playing.evaluate(
         agent, profile, episodes, seed, at_random=at_random, with_baseline=baseline, as_json=as_json
     )
@@ -118,12 +115,9 @@ def play(
     trust: Trust = False,
 ) -> None:
     """Watch an agent play, or record it."""
-    from agents.agent_file import open_agent
     from app.cli import playing
-    from app.cli.terminal import prepared
 
-    agent = open_agent(path)
-    profile = prepared(agent.profile, game, assignments or [], trust)
+    agent, profile = playing.open_to_play(path, game, assignments or [], trust)
     playing.play(agent, profile, episodes, seed, video)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from rich.progress import track
 
-from agents.agent_file import Agent
-from app.cli.terminal import console
+from agents.agent_file import Agent, open_agent
+from app.cli.terminal import console, prepared
 from app.wording import figure
 from capture.clock import StepClock
 from capture.desktop import has_display
@@ -17,6 +17,13 @@ from core.engine import Engine
 from core.evaluation import Summary, baseline_policies, evaluation_engine, play_games
 from core.policy import Policy, RandomPlay
 from core.profile.model import Profile
+
+
+def open_to_play(
+    path: Path, game: str | None, settings: list[str], trusted: bool
+) -> tuple[Agent, Profile]:
+    agent = open_agent(path)
+    return agent, prepared(agent.profile, game, settings, trusted)
 
 
 def evaluate(

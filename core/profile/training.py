@@ -25,6 +25,8 @@ class DqnSettings(Settings):
     """How many samples the learner takes for each step played."""
     warm_up_steps: int | None = Field(None, ge=1)
     """Steps of random play before learning begins."""
+    shift_px: int | None = Field(None, ge=0, le=3)
+    """The learner sees each batch moved at random by up to this many of the view's pixels."""
     gap_widening: float = Field(0.5, ge=0, le=0.95)
     """The share of its gap to the best action by which each other action is marked down."""
     target_rate: float = Field(0.02, gt=0, le=1)

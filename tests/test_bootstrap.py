@@ -1,0 +1,48 @@
+import io
+import shutil
+import sys
+
+import pytest
+
+import bootstrap
+
+pytestmark = pytest.mark.skipif(not shutil.which("apt-get"), reason="needs Debian or Ubuntu")
+
+
+@pytest.fixture
+def commands(monkeypatch):
+    """What bootstrap.py would run."""
+    commands = []
+    monkeypatch.setattr(
+        bootstrap, "call", lambda *words: commands.append(" ".join(map(str, words)))
+    )
+    monkeypatch.setattr(bootstrap, "APP_PACKAGES", "dpkg no-such-package")
+    monkeypatch.setattr(bootstrap.os, "geteuid", lambda: 1000)
+    monkeypatch.delenv("CI", raising=False)
+    return commands
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize("answer, installs", [("y\n", True), ("\n", False)])
+def test_only_missing_packages_are_installed_and_only_on_a_yes(
+    commands, monkeypatch, capsys, answer, installs
+):
+    monkeypatch.setattr(sys, "stdin", Terminal(answer))
+    bootstrap.install_system_packages(testing=False)
+    printed = capsys.readouterr()
+    assert "missing: no-such-package" in printed.err and not printed.out
+    assert any(c.startswith("sudo") and "no-such-package" in c for c in commands) == installs
+    assert not any("dpkg" in command for command in commands)
+
+
+@pytest.mark.parametrize("has_card", [True, False])
+def test_windows_gets_the_cuda_build_only_with_an_nvidia_card(commands, monkeypatch, has_card):
+    monkeypatch.setattr(bootstrap, "has_nvidia_card", lambda: has_card)
+    with monkeypatch.context() as on_windows:
+        on_windows.setattr(sys, "platform", "win32")
+        bootstrap.install_project(testing=False)
+    assert any(bootstrap.CUDA_BUILDS in command for command in commands) == has_card
