@@ -39,7 +39,7 @@ class Guard:
         if not self._tripped.wait(max(seconds, 0)):
             return
         if self._stop_key_pressed:
-            raise StopKeyPressed(f"Stopped with {key_label([STOP_KEY])}.")
+            raise StopKeyPressed(f"The stop key, {key_label([STOP_KEY])}, was pressed.")
         raise Problem("The process that listens for the stop key ended, so input has stopped.")
 
     def overhear(self, enabled: bool) -> frozenset[str]:
