@@ -25,11 +25,17 @@ _STEPS_PER_TAKE = 64
 
 class Trainer:
     def __init__(
-        self, profile: Profile, plan: Plan, seed: int, channels: Sequence[StepChannel]
+        self,
+        profile: Profile,
+        plan: Plan,
+        seed: int,
+        channels: Sequence[StepChannel],
+        until_steps: int | None = None,
     ) -> None:
         self.learner = ALGORITHMS[profile.training.kind].learner(profile, plan, seed)
         self.board = WeightBoard(self.learner.weights())
         self._channels = channels
+        self._until_steps = until_steps or sys.maxsize
         self._real_time = profile.source.real_time
         self._updates = 0
 
@@ -47,11 +53,13 @@ class Trainer:
         self._updates += 1
         return True
 
-    def take_steps(self, most: int | None = None) -> bool:
-        chunks = [rows for channel in self._channels if len(rows := channel.take(most))]
-        for rows in chunks:
-            self.learner.add(rows)
-        return bool(chunks)
+    def take_steps(self, most: int = sys.maxsize) -> bool:
+        before = self.learner.steps
+        for channel in self._channels:
+            wanted = max(min(most, self._until_steps - self.learner.steps), 0)
+            if len(rows := channel.take(wanted)):
+                self.learner.add(rows)
+        return self.learner.steps > before
 
     def publish(self) -> None:
         self.board.publish(self.learner.weights(), self.learner.steps)
@@ -63,7 +71,7 @@ def work(
     torch.set_num_threads(plan.learner_threads)
     if profile.source.real_time:
         _give_way()
-    trainer = Trainer(profile, plan, seed, channels)
+    trainer = Trainer(profile, plan, seed, channels, run.settings().until_steps)
     learner = trainer.learner
     try:
         learner.restore(run.learner_folder)

@@ -26,10 +26,10 @@ class StepChannel:
         shared["sent"] = sent + len(rows)
         return True
 
-    def take(self, most: int | None = None) -> Rows:
+    def take(self, most: int) -> Rows:
         shared = self.block.record
         taken = int(shared["taken"])
-        end = min(int(shared["sent"]), taken + (most or self._capacity))
+        end = min(int(shared["sent"]), taken + most)
         rows: Rows = shared["rows"][np.arange(taken, end) % self._capacity]
         shared["taken"] = end
         return rows

@@ -82,7 +82,7 @@ def test_a_killed_training_leaves_nothing_running_and_resumes_from_its_last_save
         assert as_json("status", run.folder)["state"] == "interrupted"
 
         pixelpupil("train", "--resume", run.folder, "--steps", 500)
-        assert saved.steps + 500 <= metrics.status().steps < saved.steps + 2500
+        assert metrics.status().steps == saved.steps + 500
         for rows in metrics.progress(), metrics.episodes():
             assert [row.steps for row in rows] == sorted(row.steps for row in rows)
 

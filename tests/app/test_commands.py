@@ -20,7 +20,7 @@ def test_a_short_training_beats_the_baseline(trained_run):
 
 def test_status_tells_what_was_done(trained_run):
     status = as_json("status", trained_run)
-    assert status["state"] == "finished" and 25_000 <= status["steps"] < 28_000
+    assert status["state"] == "finished" and status["steps"] == 25_000
     assert min(status["updates"], status["episodes"], status["active_seconds"]) > 0
     assert status["recent_score"] > status["random_score"]
 
