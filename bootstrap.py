@@ -86,7 +86,7 @@ def install_project(testing: bool) -> None:
     install = PYTHON, "-m", "pip", "install", "--constraint", CONSTRAINTS.name
     if sys.platform == "win32" and has_nvidia_card():
         call(*install, "--no-deps", "--index-url", CUDA_BUILDS, "torch")
-    call(*install, "--editable", ".[dev]" if testing else ".")
+    call(*install, "--editable", ".[atari,dev]" if testing else ".[atari]")
 
 
 def set_up(testing: bool) -> None:

@@ -1,7 +1,7 @@
 """The profile."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
@@ -104,7 +104,3 @@ class Profile(Settings):
         }
         absent = [need for need, present in needs.items() if not present]
         return " and ".join(filter(None, [", ".join(absent[:-1]), *absent[-1:]]))
-
-    def changed(self, **settings: Any) -> "Profile":
-        """A validated copy with these settings replaced."""
-        return Profile(**{**dict(self), **settings})

@@ -26,8 +26,9 @@ class NumberReading(Reading):
     def reader(self) -> Reader:
         return read_number
 
-    def show(self, value: float) -> str:
-        return f"{value:,.15g}"
+    @property
+    def is_share(self) -> bool:
+        return False
 
 
 _remembered: dict[bytes, float | None] = {}

@@ -1,23 +1,52 @@
 """What every kind of reading offers."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import ClassVar, NamedTuple
 
 from pydantic import Field
 
 from capture.crops import Pixels
-from capture.settings import Settings
+from capture.settings import HIDDEN, Settings
 
-# Native RGB pixels in; a value out, or None for unsure.
+# RGB pixels in; a value out, or None for unsure.
 Reader = Callable[[Pixels], float | None]
 
 
+class Question(NamedTuple):
+    """Something that only the user can settle, once, at set-up."""
+
+    text: str
+    answers: Mapping[str, Mapping[str, object]]  # the words of each, and the settings that it makes
+
+
+class Inspection(NamedTuple):
+    picture: Pixels  # the crop as the reading understands it, in RGB
+    warning: str = ""
+    question: Question | None = None
+
+
 class Reading(Settings):
-    box: str = Field(json_schema_extra={"hidden": True})
+    at_drawn_size: ClassVar[bool] = False
+    """True to get crops scaled to the box as it was drawn, whatever size the game is now."""
+    has_memory: ClassVar[bool] = False
+    """True if the same pixels twice running can give two values."""
+
+    box: str = Field(json_schema_extra=HIDDEN)
     """The box to read."""
 
     @abstractmethod
-    def reader(self) -> Reader: ...
+    def reader(self) -> Reader:
+        """Each copy of the game gets a reader of its own."""
+
+    @property
+    def is_share(self) -> bool:
+        """True if values lie from 0 to 1, and are shown in percent."""
+        return True
 
     def show(self, value: float) -> str:
-        return f"{value:.0%}"
+        return f"{value:.0%}" if self.is_share else f"{value:,.15g}"
+
+    def inspect(self, pixels: Pixels) -> Inspection:
+        """For Set up and the check. It may be slow, and is never called in the window's process."""
+        return Inspection(pixels)
