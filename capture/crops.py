@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 # Rows, columns and, unless it has one channel, RGB.
 Pixels = NDArray[np.uint8]
 Size = tuple[int, int]
+Point = tuple[int, int]
 Colours = Literal["grey", "colour", "red", "green", "blue"]
 
 _CHANNELS = {"red": 0, "green": 1, "blue": 2}

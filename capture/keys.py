@@ -4,6 +4,7 @@ import string
 from collections.abc import Iterable
 
 STOP_KEY = "f9"
+BUTTONS = ("mouse_left", "mouse_middle", "mouse_right")
 
 PUNCTUATION = {
     ",": "comma", ".": "period", "/": "slash", ";": "semicolon", "'": "apostrophe", "`": "grave",
@@ -16,6 +17,7 @@ KEYS = frozenset(
         *string.ascii_lowercase,
         *string.digits,
         *PUNCTUATION.values(),
+        *BUTTONS,
         *("left", "right", "up", "down", "space", "enter", "escape", "tab", "backspace"),
         *("shift", "ctrl", "alt", "home", "end", "pageup", "pagedown", "insert", "delete"),
         *(f"f{number}" for number in range(1, 13)),
@@ -43,4 +45,4 @@ def checked_keys(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def key_label(keys: Iterable[str]) -> str:
-    return " + ".join(key.capitalize() for key in keys)
+    return " + ".join(key.replace("_", " ").capitalize() for key in keys)

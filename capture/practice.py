@@ -39,7 +39,7 @@ class PracticeSource(Source):
         self._drawn_size = setup.size
 
     def step(self, controls: Controls | None, crops: Sequence[Crop]) -> Capture:
-        held, tapped = controls or HANDS_OFF
+        held, tapped, *_ = controls or HANDS_OFF
         frames, before = self._frames_per_step, None
         for frame in range(frames):
             if frame == frames - 1 and any(crop.max_of_two for crop in crops):

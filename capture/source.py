@@ -4,13 +4,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
-from capture.crops import Crop, Pixels, Size
+from capture.crops import Crop, Pixels, Point, Size
+from capture.errors import Problem
 from capture.settings import Settings
 
 
 class Controls(NamedTuple):
+    """Mouse buttons count as keys. Points are measured like boxes, in the size of `Setup`."""
+
     held: frozenset[str] = frozenset()
     tapped: frozenset[str] = frozenset()  # down for the first part of the step only
+    point: Point | None = None  # where the pointer goes, before any key changes
+    drag_to: Point | None = None  # where it goes next, while the tapped keys are down
+    shift: Point | None = None  # a move from wherever the pointer is
 
 
 HANDS_OFF = Controls()
@@ -51,9 +57,14 @@ class Source(ABC):
     def release(self) -> None:  # noqa: B027
         """Let go of every key."""
 
-    def overhear(self, enabled: bool) -> frozenset[str]:
-        """The keys that a person pressed in the game's own window since the last call, or holds."""
-        return frozenset()
+    def overhear(self, enabled: bool) -> list[Controls]:
+        """What a person held in the game's own window after each press or release since the last
+        call, with the pointer's place where a mouse button changed."""
+        return []
+
+    def keep_files(self) -> "SourceSettings":
+        """Close the game, and give settings whose copies start with the files it has saved."""
+        raise Problem("This kind of game saves no files.")
 
     def close(self) -> None:  # noqa: B027
         """Let go of every key, and end whatever this source started."""
