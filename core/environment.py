@@ -58,7 +58,8 @@ class GameEnv(gymnasium.Env[_Observation, np.int64]):
         if step.first:  # the game was away, so the episode ends at the last thing seen
             self._unreported_first = step
             return self._observe(step) | stacks_before, 0.0, False, True, {}
-        endings = step.ending is Ending.GAME_OVER, step.ending is Ending.TIME_LIMIT
+        over = step.ending is Ending.GAME_OVER
+        endings = over, bool(step.ending) and not over
         return self._observe(step), step.reward, *endings, self._info(step)
 
     def render(self) -> Pixels | None:

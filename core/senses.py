@@ -2,33 +2,86 @@
 
 from typing import NamedTuple
 
-from capture.crops import Crop, Pixels
+from capture.crops import Crop, Pixels, Point
 from capture.source import Controls, Source
+from core.background import BackgroundHider
+from core.following import Follower
 from core.profile.model import Profile
+from core.readings.number import NumberReading
 
 
 class Sight(NamedTuple):
     frames: dict[str, Pixels]  # channels first
     readings: dict[str, float | None]
+    crops: dict[str, Pixels | None]  # what each reading was taken from
+    offsets: dict[str, Point]  # how far each box that follows a picture has moved
+    unsure: bool  # about a number
+    still_ms: float  # how long the views have not changed; kept for turn-based games only
     duration_ms: float
     late: bool
     true_score: float | None
 
 
+class _Gauge:
+    """A reading that is not taken again while its pixels stay the same."""
+
+    def __init__(self, profile: Profile, name: str) -> None:
+        reading = profile.readings[name]
+        box = profile.boxes[reading.box]
+        self.box = reading.box
+        self.follower = Follower(profile, box) if box.follows else None
+        self.crop = Crop(box.rect, box.rect.size if reading.at_drawn_size else None)
+        if self.follower:
+            self.crop = Crop(self.follower.reach, self.follower.reach.size)
+        self.pixels: Pixels | None = None
+        self._read, self._has_memory = reading.reader(), reading.has_memory
+        self._last_bytes = b""
+        self._value: float | None = None
+
+    def read(self, pixels: Pixels) -> float | None:
+        if self._has_memory or self._last_bytes != (shown := pixels.tobytes()):
+            self._last_bytes = b"" if self._has_memory else shown
+            self.pixels = self.follower.cut(pixels) if self.follower else pixels
+            self._value = None if self.pixels is None else self._read(self.pixels)
+        return self._value
+
+
 class Senses:
     def __init__(self, profile: Profile) -> None:
-        views, readings, boxes = profile.views, profile.readings, profile.boxes
+        views, readings = profile.views, profile.readings
         self._view_names = list(views)
-        self._readers = {name: reading.reader() for name, reading in readings.items()}
-        self._crops = [view.crop(boxes[view.box].rect) for view in views.values()]
-        self._crops += [Crop(boxes[reading.box].rect) for reading in readings.values()]
+        self._hiders = {n: BackgroundHider() for n, view in views.items() if view.moving_only}
+        self._gauges = {name: _Gauge(profile, name) for name in readings}
+        self._followers = {g.box: g.follower for g in self._gauges.values() if g.follower}
+        self._numbers = [name for name, r in readings.items() if isinstance(r, NumberReading)]
+        self._crops = [view.crop(profile.boxes[view.box].rect) for view in views.values()]
+        self._crops += [gauge.crop for gauge in self._gauges.values()]
+        self._turn_based = profile.turn_based
+        self._last_frames: list[bytes] = []
+        self._still_ms = 0.0
 
     def step(self, source: Source, controls: Controls | None) -> Sight:
         capture = source.step(controls, self._crops)
         crops = iter(capture.crops)
-        frames = {name: _channels_first(next(crops)) for name in self._view_names}
-        readings = {name: read(next(crops)) for name, read in self._readers.items()}
-        return Sight(frames, readings, capture.duration_ms, capture.late, capture.true_score)
+        views = {name: next(crops) for name in self._view_names}
+        readings = {name: gauge.read(next(crops)) for name, gauge in self._gauges.items()}
+        if self._turn_based:
+            shown = [view.tobytes() for view in views.values()]
+            self._still_ms = (self._still_ms + capture.duration_ms) * (shown == self._last_frames)
+            self._last_frames = shown
+        for name, hider in self._hiders.items():
+            views[name] = hider.hide(views[name], capture.duration_ms)
+        return Sight(
+            frames={name: _channels_first(view) for name, view in views.items()},
+            readings=readings,
+            crops={name: gauge.pixels for name, gauge in self._gauges.items()},
+            offsets={box: follower.offset for box, follower in self._followers.items()},
+            unsure=any(readings[name] is None for name in self._numbers),
+            still_ms=self._still_ms,
+            duration_ms=capture.duration_ms,
+            late=capture.late,
+            true_score=capture.true_score,
+        )
 
 
 def _channels_first(pixels: Pixels) -> Pixels:

@@ -24,6 +24,7 @@ class Ending(IntEnum):
     NONE = 0
     GAME_OVER = 1
     TIME_LIMIT = 2
+    CUT_SHORT = 3
 
 
 class Episode(NamedTuple):
@@ -37,7 +38,7 @@ class Episode(NamedTuple):
 class Step(NamedTuple):
     """An action and what followed it. An episode's first step has only its first frames.
 
-    While the gate is closed the step stays open, so it gathers whatever happens meanwhile.
+    The step stays open, and gathers what happens, until it is the agent's turn again.
     An episode that is interrupted has no ending: a first step simply comes next.
     """
 
@@ -61,7 +62,7 @@ def row_type(profile: Profile) -> np.dtype[np.void]:
         [
             ("copy", "<u2"),
             ("first", "?"),
-            ("action", "u1"),
+            ("action", "<u2"),
             ("who", "u1"),
             ("playing", "?"),
             ("ending", "u1"),

@@ -2,26 +2,36 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 
 from capture.crops import Pixels
 from capture.errors import GameAway, Problem
 from capture.source import HANDS_OFF, Controls, Source
+from core.macros import Passing, Performer, RelaunchWanted
 from core.policy import Choice, Observation
-from core.profile.controls import macro_controls
+from core.profile.actions import Move
+from core.profile.macros import Macro, Relaunch
 from core.profile.model import Profile
-from core.referee import Referee, Verdict
+from core.rules.referee import Referee, Verdict
 from core.senses import Senses, Sight
 from core.steps import Ending, Episode, Step, Who
 
-_RESTART_WAIT_MS = 1000
-_RESTART_PATIENCE_MS = 60_000
 _LAST_GAME_PATIENCE_MS = 30_000
+_LONGEST_SETTLING_MS = 5000
+_SCORE_STEADY_MS = 250
+_SCORE_HIDDEN_MS = 1000
 _NO_CHOICE = Choice(0, Who.NOBODY)
 
-# Each yield lets exactly one step of the source pass.
 Course = Generator[Step | None, None, None]
+
+
+class _Situation(Enum):
+    OPENED = auto()
+    OVER = auto()
+    UNWANTED = auto()  # in the middle of a game that is to be left
+    UNKNOWN = auto()  # perhaps in a game, which will do
 
 
 @dataclass
@@ -30,6 +40,25 @@ class Health:
     late_steps: int = 0
     unsure_steps: int = 0
     away: str = ""  # why the game cannot be played just now
+
+
+@dataclass
+class _OpenStep:
+    """Gathers all that happens until it is the agent's turn again."""
+
+    duration_ms: float = 0
+    reward: float = 0
+    life_lost: bool = False
+    ending: Ending = Ending.NONE
+
+    def add(self, verdict: Verdict) -> None:
+        self.duration_ms += verdict.moment.duration_ms
+        self.reward += verdict.reward
+        self.life_lost |= verdict.life_lost
+        if verdict.game_over or verdict.new_game:
+            self.ending = Ending.GAME_OVER
+        elif verdict.cut_short and not self.ending:
+            self.ending = Ending.CUT_SHORT
 
 
 class Stream:
@@ -44,105 +73,131 @@ class Stream:
         self.verdict: Verdict | None = None
         self.score: float | None = None
         self.stacks: dict[str, Pixels] = {}
+        self.in_episode = False
+        self.rehearsing = False
+        self._watching = False
+        self._persons_controls: Controls | None = None
+        self._has_looked = False
         self.follow(profile)
 
     def follow(self, profile: Profile) -> None:
         """Take on a profile for the same source. The episode in progress is dropped."""
         self._profile = profile
         self._senses = Senses(profile)
-        self._actions = [HANDS_OFF, *(action.controls for action in profile.actions)]
+        self._moves = profile.moves
+        self._performer = Performer(profile, self._look)
         self._referee = Referee(profile)
-        self.sight = self.verdict = self.observation = None
-        self._course = self._play_for_ever(begin=True)
+        self.sight = self.verdict = None
+        self._set_course(_Situation.OPENED)
 
     def advance(self, choice: Choice | None = None) -> Step | None:
         """Let one step pass. Nothing is returned during macros, or while the gate is closed."""
         self.choice = choice or self.choice
         self.observation = None
+        self._has_looked = False
         return next(self._course)
 
-    def watch(self, controls: Controls | None = None) -> None:
-        """Let one step pass outside any episode. Only a person's controls are sent."""
-        try:
-            self._look(controls)
-        except GameAway as away:
-            self._note_away(away)
+    def watch(self, controls: Controls | None = None, action: int = 0) -> Step | None:
+        """Let one step pass, judged as in training. Only a person's controls are sent."""
+        self._watching, self._persons_controls = True, controls
+        return self.advance(Choice(action, Who.PERSON))
+
+    def rehearse(self, macro: Macro) -> None:
+        """While watching, perform a macro once."""
+        self._set_course(_Situation.UNKNOWN)
+        self.rehearsing = True
+        self._course = self._rehearse(macro, self._course)
 
     def interrupt(self) -> None:
         """Let go of the game. Play goes on as a new episode, from wherever the game then is."""
         self.source.release()
-        self.observation = None
-        self._course = self._play_for_ever(begin=not self.health.steps)
+        self._set_course(_Situation.UNKNOWN if self.health.steps else _Situation.OPENED)
 
     def restart(self, seed: int | None = None) -> None:
         """Drop the episode in progress and begin a new game."""
-        self.observation = None
-        self._course = self._play_for_ever(begin=True, leave=True, seed=seed)
+        self._set_course(_Situation.UNWANTED, seed)
 
-    def _play_for_ever(
-        self, *, begin: bool, leave: bool = False, seed: int | None = None
-    ) -> Course:
+    def _set_course(self, situation: _Situation, seed: int | None = None) -> None:
+        self.observation = None
+        self.in_episode = self.rehearsing = False
+        self._open: _OpenStep | None = None
+        self._situation, self._seed = situation, seed
+        self._course = self._play_for_ever()
+
+    def _play_for_ever(self) -> Course:
         while True:
             try:
-                if leave:
-                    yield from self._leave_game(seed)
-                    leave, seed = False, None
-                yield from self._reach_play(begin)
-                begin = False
-                leave = (yield from self._play_episode()) is Ending.TIME_LIMIT
-                begin = True
+                yield from self._wait_for_play() if self._watching else self._reach_play()
+                self._situation = _Situation.UNKNOWN
+                yield from self._play_episode()
             except GameAway as away:
                 self._note_away(away)
-                yield None
+            except RelaunchWanted:
+                self._relaunch()
+                self._situation = _Situation.OPENED
 
-    def _leave_game(self, seed: int | None) -> Course:
-        if self.source.restart(seed) or not self._profile.game_over:
-            return
-        # A window cannot be reset, but most games end by themselves once nobody plays.
-        for _ in range(_LAST_GAME_PATIENCE_MS // self._profile.step_ms):
-            if self._look(HANDS_OFF).game_over:
-                return
-            yield None
+    def _rehearse(self, macro: Macro, afterwards: Course) -> Course:
+        try:
+            yield from self._performer.perform(macro)
+        except GameAway as away:
+            self._note_away(away)
+        except RelaunchWanted:
+            self._relaunch()
+        self.rehearsing = False
+        yield from afterwards
 
-    def _reach_play(self, begin: bool) -> Course:
-        """Runs the restart macro until a game is on; the last look is left for the first step."""
-        step_ms = self._profile.step_ms
-        waited_ms = 0
-        while waited_ms < _RESTART_PATIENCE_MS:
-            for controls in macro_controls(self._profile.restart if begin else (), step_ms):
-                self._look(controls)
-                waited_ms += step_ms
-                yield None
-            for _ in range(_RESTART_WAIT_MS // step_ms + 1 if begin else 1):
-                verdict = self._look(HANDS_OFF)
-                if verdict.playing and not verdict.game_over:
+    def _relaunch(self) -> None:
+        if not self.source.restart():
+            raise Problem("A window cannot be relaunched. Launch the game as a program instead.")
+
+    def _wait_for_play(self) -> Passing[None]:
+        while not self._performer.in_play((yield from self._look(HANDS_OFF))):
+            pass
+
+    def _reach_play(self) -> Passing[None]:
+        profile, seed, self._seed = self._profile, self._seed, None
+        if self._situation is _Situation.UNWANTED:
+            if (not profile.leave.steps or seed is not None) and self.source.restart(seed):
+                self._situation = _Situation.OPENED
+            elif profile.leave.steps:
+                return (yield from self._performer.reach_play(profile.leave, self.score))
+            else:
+                yield from self._let_game_end()
+        if self._situation is _Situation.UNKNOWN:
+            for _ in range(_LAST_GAME_PATIENCE_MS // profile.step_ms):
+                verdict = yield from self._look(HANDS_OFF)
+                if self._performer.in_play(verdict):
                     return
-                waited_ms += step_ms
-                yield None
-            begin = verdict.game_over
-        raise Problem(
-            f"No new game began within {_RESTART_PATIENCE_MS // 1000} seconds. "
-            "Check Game over and Restart in Set up."
-        )
+                if verdict.game_over or verdict.prompt:
+                    break
+        macro = profile.restart
+        if self._situation is _Situation.OPENED:
+            # A window may have been left on its game-over screen.
+            if not (profile.source.on_desktop and (yield from self._look(HANDS_OFF)).game_over):
+                macro = profile.start if profile.start.steps else _without_relaunch(macro)
+        yield from self._performer.reach_play(macro)
 
-    def _play_episode(self) -> Generator[Step | None, None, Ending]:
+    def _let_game_end(self) -> Passing[None]:
+        """A window cannot be reset, but most games end by themselves once nobody plays."""
+        patience_ms = _LAST_GAME_PATIENCE_MS if self._profile.game_over else 0
+        for _ in range(patience_ms // self._profile.step_ms):
+            if (yield from self._look(HANDS_OFF)).game_over:
+                return
+
+    def _play_episode(self) -> Course:
         assert self.sight
         # A new referee, so that the last game's score is not held against this one.
         self._referee = Referee(self._profile)
-        self._referee.judge(self.sight.readings, 0)
+        self.verdict = self._referee.begin(self.sight.readings)
         views = self._profile.views
         self.stacks = {n: np.tile(f, (views[n].stack, 1, 1)) for n, f in self.sight.frames.items()}
-        self.choice = _NO_CHOICE
-        step = self._record(first=True)
+        self.choice, self.in_episode = _NO_CHOICE, True
+        step = self._record(_OpenStep(), first=True)
         steps, total_reward, elapsed_ms = 0, 0.0, 0.0
         while True:
             self._keep_score(total_reward)
             if step.ending:
-                episode = Episode(
-                    self.score, total_reward, steps, step.ending, self.sight.true_score
-                )
-                yield step._replace(episode=episode)
-                return step.ending
+                break
             self.observation = Observation(self.copy, self.stacks, step.action, self.choice.memory)
             yield step
             step = yield from self._carry_out(self._profile.time_limit_ms - elapsed_ms)
@@ -153,41 +208,72 @@ class Stream:
                 name: np.concatenate((self.stacks[name][len(frame) :], frame))
                 for name, frame in step.frames.items()
             }
+        self.in_episode = False
+        if step.ending is not Ending.GAME_OVER:
+            self._situation = _Situation.UNWANTED
+        elif not self.verdict.new_game:
+            self._situation = _Situation.OVER
+        episode = Episode(self.score, total_reward, steps, step.ending, self.sight.true_score)
+        yield step._replace(episode=episode)
 
-    def _carry_out(self, time_left_ms: float) -> Generator[None, None, Step]:
-        controls = self._actions[self.choice.action]
-        duration_ms, reward, life_lost = 0.0, 0.0, False
-        while True:
-            verdict = self._look(controls)
-            assert self.sight
-            duration_ms += self.sight.duration_ms
-            reward += verdict.reward
-            life_lost |= verdict.life_lost
-            ending = Ending.GAME_OVER if verdict.game_over else Ending.NONE
-            if not ending and duration_ms >= time_left_ms:
-                ending = Ending.TIME_LIMIT
-            if verdict.playing or ending:
-                self.health.steps += 1
-                self.health.late_steps += self.sight.late
-                self.health.unsure_steps += None in self.sight.readings.values()
-                return self._record(first=False)._replace(
-                    ending=ending, duration_ms=duration_ms, reward=reward, life_lost=life_lost
-                )
-            controls = HANDS_OFF
-            yield None
+    def _carry_out(self, time_left_ms: float) -> Passing[Step]:
+        self._open = step = _OpenStep()
+        move = self._moves[self.choice.action]
+        verdict = yield from self._look(move.controls, move)
+        while not step.ending:
+            if step.duration_ms >= time_left_ms:
+                step.ending = Ending.TIME_LIMIT
+            elif verdict.prompt and not self._watching:
+                yield from self._performer.dismiss(verdict.prompt)
+                verdict = self.verdict or verdict
+            elif verdict.playing and self._has_settled(step):
+                break
+            else:
+                verdict = yield from self._look(HANDS_OFF)
+        if step.ending is Ending.GAME_OVER and self._profile.score and not verdict.new_game:
+            yield from self._await_final_score(self._profile.score, verdict)
+        assert self.sight
+        self._open = None
+        self.health.steps += 1
+        self.health.late_steps += self.sight.late
+        self.health.unsure_steps += self.sight.unsure
+        return self._record(step, first=False)
 
-    def _look(self, controls: Controls | None) -> Verdict:
-        self.sight = self._senses.step(self.source, controls)
+    def _has_settled(self, step: _OpenStep) -> bool:
+        if not self._profile.turn_based or step.duration_ms >= _LONGEST_SETTLING_MS:
+            return True
+        assert self.sight
+        return min(self.sight.still_ms, step.duration_ms) >= self._profile.settle_ms
+
+    def _await_final_score(self, score: str, verdict: Verdict) -> Passing[None]:
+        """The last points often show after the game is over."""
+        steady_ms = hidden_ms = 0.0
+        for _ in range(_LONGEST_SETTLING_MS // self._profile.step_ms):
+            if steady_ms >= _SCORE_STEADY_MS or hidden_ms >= _SCORE_HIDDEN_MS or verdict.new_game:
+                return
+            verdict = yield from self._look(HANDS_OFF)
+            change, duration_ms = verdict.moment.change(score), verdict.moment.duration_ms
+            steady_ms = steady_ms + duration_ms if change == 0 else 0
+            hidden_ms = hidden_ms + duration_ms if change is None else 0
+
+    def _look(self, controls: Controls, move: Move | None = None) -> Passing[Verdict]:
+        """The only place where the source steps: once for each call of `advance`."""
+        if self._has_looked:
+            yield
+        self._has_looked = True
+        hands_off = self._watching and not self.rehearsing
+        self.sight = self._senses.step(self.source, self._persons_controls if hands_off else controls)
         self.health.away = ""
-        self.verdict = self._referee.judge(self.sight.readings, self.sight.duration_ms)
+        self.verdict = self._referee.judge(self.sight.readings, self.sight.duration_ms, move)
+        if self._open:
+            self._open.add(self.verdict)
         return self.verdict
 
-    def _record(self, *, first: bool) -> Step:
+    def _record(self, step: _OpenStep, *, first: bool) -> Step:
         assert self.sight and self.verdict
         action, who, sight = self.choice.action, self.choice.who, self.sight
-        return Step(
-            self.copy, first, action, who, sight.frames, sight.readings, self.verdict.playing
-        )
+        seen = sight.frames, sight.readings, self.verdict.playing
+        return Step(self.copy, first, action, who, *seen, **vars(step))
 
     def _keep_score(self, total_reward: float) -> None:
         reading = self._profile.score
@@ -195,4 +281,9 @@ class Stream:
 
     def _note_away(self, away: GameAway) -> None:
         self.health.away = str(away)
-        self.sight = self.verdict = None
+        self.in_episode = False
+        self.sight = self.verdict = self._open = None
+
+
+def _without_relaunch(macro: Macro) -> Macro:
+    return macro.changed(steps=[step for step in macro.steps if not isinstance(step, Relaunch)])

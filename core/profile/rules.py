@@ -1,4 +1,4 @@
-"""Conditions and rewards, as they stand in a profile. `core.referee` applies them."""
+"""Conditions and rewards, as they stand in a profile. `core.rules` applies them."""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal
@@ -7,7 +7,10 @@ from pydantic import Field
 
 from capture.settings import Settings
 
-Comparison = Literal["above", "below", "rose", "fell", "changed"]
+Comparison = Literal[
+    "above", "below", "rose", "fell", "changed", "still", "readable", "unreadable"
+]
+CHANGES = "rose", "fell", "changed"
 
 
 class Check(Settings):
@@ -40,9 +43,9 @@ Condition = Annotated[Check | Group, Field(discriminator="kind")]
 
 
 class ChangeReward(Settings):
-    """When a reading rises (or falls), give `amount` for every `per` that it moves."""
+    """Give `amount` for every `per` that a reading rises, falls or beats its best of the episode."""
 
-    kind: Literal["rises", "falls"]
+    kind: Literal["rises", "falls", "best"]
     reading: str
     amount: float = 1
     per: float = Field(1, gt=0)
@@ -62,4 +65,26 @@ class ConditionReward(Settings):
         return self.condition.readings()
 
 
-Reward = Annotated[ChangeReward | ConditionReward, Field(discriminator="kind")]
+class StepReward(Settings):
+    kind: Literal["step"] = "step"
+    amount: float = 1
+
+    def readings(self) -> Iterator[str]:
+        yield from ()
+
+
+class ActionReward(Settings):
+    kind: Literal["action"] = "action"
+    action: int = Field(ge=0)
+    """Which of the profile's actions, counted from 1. 0 is doing nothing."""
+    only_if: Condition | None = None
+    """What must be so after the step, such as that the player really moved."""
+    amount: float = 1
+
+    def readings(self) -> Iterator[str]:
+        yield from self.only_if.readings() if self.only_if else ()
+
+
+Reward = Annotated[
+    ChangeReward | ConditionReward | StepReward | ActionReward, Field(discriminator="kind")
+]

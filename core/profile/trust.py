@@ -3,9 +3,8 @@
 import hashlib
 from pathlib import Path
 
-from capture.keys import key_label
 from core.files import data_folder
-from core.profile.controls import Press
+from core.profile.macros import Until, Wait
 from core.profile.model import Profile
 
 
@@ -24,12 +23,13 @@ def trust(profile: Profile) -> None:
 def _effect(profile: Profile) -> str | None:
     if profile.source.risk is None:
         return None
-    actions = ", ".join(key_label(action.keys) for action in profile.actions)
-    macro = ", ".join(key_label(part.keys) for part in profile.restart if isinstance(part, Press))
+    steps = (step for macro in profile.macros for step in macro.steps)
+    actions = ", ".join(action.label for action in profile.actions)
+    macros = ", ".join(step.label for step in steps if not isinstance(step, Wait | Until))
     return (
         f"It will {profile.source.risk}.\n"
-        f"Keys for playing: {actions or 'none'}.\n"
-        f"Keys for restarting: {macro or 'none'}."
+        f"To play: {actions or 'nothing'}.\n"
+        f"To start games and answer prompts: {macros or 'nothing'}."
     )
 
 

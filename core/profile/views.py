@@ -5,14 +5,14 @@ import math
 from pydantic import Field
 
 from capture.crops import Colours, Crop, Rect
-from capture.settings import Settings
+from capture.settings import HIDDEN, Settings
 
 _DEFAULT_PIXELS = 3600
 _LONGEST_SIDE = 256
 
 
 class View(Settings):
-    box: str = Field(json_schema_extra={"hidden": True})
+    box: str = Field(json_schema_extra=HIDDEN)
     """The box to look at."""
     width: int = Field(64, ge=4, le=_LONGEST_SIDE)
     """Width of the picture that the agent gets. Smaller learns faster, if the game still shows."""
@@ -24,6 +24,8 @@ class View(Settings):
     """How many recent frames the agent sees at once, so that it can tell speed and direction."""
     max_of_two: bool = Field(False, title="Cure flicker")
     """Keep the brighter of two frames. It erases dark sprites on a light background."""
+    moving_only: bool = Field(False, title="Hide background")
+    """Show only what has moved in the last few seconds. For games whose background changes."""
 
     @classmethod
     def fitted(cls, box: str, rect: Rect) -> "View":

@@ -4,8 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from core.readings.colour import ColourReading
+from core.readings.colour import BarReading, ColourReading
+from core.readings.motion import MotionReading
 from core.readings.number import NumberReading
 from core.readings.picture import PictureReading
+from core.readings.screen import ScreenReading
 
-AnyReading = Annotated[NumberReading | ColourReading | PictureReading, Field(discriminator="kind")]
+AnyReading = Annotated[
+    NumberReading | ColourReading | BarReading | PictureReading | MotionReading | ScreenReading,
+    Field(discriminator="kind"),
+]

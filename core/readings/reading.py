@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from typing import ClassVar, NamedTuple
 
+import numpy as np
 from pydantic import Field
 
 from capture.crops import Pixels
@@ -50,3 +51,9 @@ class Reading(Settings):
     def inspect(self, pixels: Pixels) -> Inspection:
         """For Set up and the check. It may be slow, and is never called in the window's process."""
         return Inspection(pixels)
+
+
+def highlighted(pixels: Pixels, mask: Pixels) -> Pixels:
+    """Whatever the mask leaves out is dimmed, and what it holds is tinted."""
+    tinted = pixels // 2 + np.array([0, 127, 64], np.uint8)
+    return np.where(mask[..., None] > 0, tinted, pixels // 3)

@@ -2,17 +2,11 @@ import numpy as np
 import pytest
 
 from capture.errors import Problem
-from core.engine import Engine
 from core.evaluation import Summary, evaluation_engine, play_games
 from core.policy import Choice, RandomPlay, Repeat
 from core.profile.storage import load_profile, overridden
 from core.steps import Ending, Who
-from tests.support.probes import STEP_MS, Corridor, Fountain, Probe, lit, probe_profile
-
-
-def steps_of(profile, policy, count, copies=1):
-    with Engine(profile, copies, seed=0) as engine:
-        return [step for _ in range(count) for step in engine.step(policy)]
+from tests.support.probes import STEP_MS, Corridor, Fountain, Probe, lit, probe_profile, steps_of
 
 
 def test_bounce_is_read_truly_from_its_pixels():
@@ -42,7 +36,7 @@ def test_a_time_limit_is_not_a_game_over(use_probe):
 
 def test_a_restart_that_never_works_is_reported(use_probe):
     use_probe(Corridor)
-    wrong_key = [{"kind": "press", "keys": ["enter"]}]
+    wrong_key = {"steps": [{"kind": "press", "keys": ["enter"]}]}
     with pytest.raises(Problem, match="No new game began"):
         steps_of(probe_profile(restart=wrong_key), Repeat(0), 5000)
 

@@ -104,7 +104,7 @@ def probe_profile(prize=1, training=None, **changes):
         "actions": [{"keys": ["a"]}],
         "rewards": [{"kind": "while", "condition": lit("prize"), "amount": prize}],
         "game_over": lit("over"),
-        "restart": [{"kind": "press", "keys": ["space"], "ms": STEP_MS}],
+        "restart": {"steps": [{"kind": "press", "keys": ["space"], "ms": STEP_MS}]},
         "training": {
             **{"discount": 0.8, "n_step": 2, "warm_up_steps": 200, "replay_mb": 4},
             **{"samples_per_step": 16, "target_rate": 0.1, "device": "cpu"},
@@ -112,6 +112,11 @@ def probe_profile(prize=1, training=None, **changes):
         },
     }
     return Profile(**settings | changes)
+
+
+def steps_of(profile, policy, count, copies=1):
+    with Engine(profile, copies, seed=0) as engine:
+        return [step for _ in range(count) for step in engine.step(policy)]
 
 
 @contextmanager

@@ -1,0 +1,37 @@
+"""Boxes that move with a picture, such as a number after a label that shifts."""
+
+from capture.crops import Pixels, Point, Rect, union
+from core.profile.model import Box, Profile
+from core.readings.picture import Finder, PictureReading
+
+
+class Follower:
+    def __init__(self, profile: Profile, box: Box) -> None:
+        leader = profile.readings[box.follows or ""]
+        assert isinstance(leader, PictureReading) and profile.size
+        self._finder = Finder(leader.pixels(), leader.least_match)
+        self._box, self._origin = box, leader.origin
+        self._searched = searched = profile.boxes[leader.box].rect
+        width, height = self._finder.size
+        corners = (searched.x, searched.y), (searched.right - width, searched.bottom - height)
+        extremes = (box.rect.moved(x - leader.origin[0], y - leader.origin[1]) for x, y in corners)
+        self.reach = union([searched, *extremes]).overlap(Rect(0, 0, *profile.size)) or searched
+        """All that it may need to see."""
+        self.offset: Point = 0, 0
+        self._uncovered: Pixels | None = None
+
+    def cut(self, pixels: Pixels) -> Pixels | None:
+        """The box, from the pixels of `reach`. None while the picture is not to be found."""
+        reach = self.reach
+        searched = self._searched.moved(-reach.x, -reach.y)
+        if (found := self._finder.find(searched.of(pixels))) is None:
+            return None
+        found = found.moved(searched.x, searched.y)
+        self.offset = found.x + reach.x - self._origin[0], found.y + reach.y - self._origin[1]
+        if self._box.beneath:
+            earlier, self._uncovered = self._uncovered, pixels.copy()
+            pixels = self._uncovered
+            if earlier is not None:
+                found.of(pixels)[:] = found.of(earlier)
+        shown = self._box.rect.moved(*self.offset).overlap(reach)
+        return shown.moved(-reach.x, -reach.y).of(pixels) if shown else None
