@@ -130,13 +130,17 @@ def status(run: Annotated[Path, Argument(help="A run folder.")], as_json: AsJson
 
 
 @commands.command()
-def read(images: Annotated[list[Path], Argument(help="Pictures of one number each.")]) -> None:
+def read(
+    images: Annotated[list[Path], Argument(help="Pictures of one number each.")],
+    examples: Annotated[
+        list[str] | None,
+        Option("--example", metavar="IMAGE=VALUE", help="Teach the digits in this picture."),
+    ] = None,
+) -> None:
     """Read the number in each image: one line for each, with ? when unsure."""
-    from core.pictures import decode
-    from core.readings.number import read_number
+    from app.cli.reading import read_images
 
-    for value in [read_number(decode(image)) for image in images]:
-        print("?" if value is None else f"{value:.15g}")
+    read_images(images, examples or [])
 
 
 @commands.command()

@@ -7,5 +7,8 @@ from pydantic import Field
 from core.readings.colour import ColourReading
 from core.readings.number import NumberReading
 from core.readings.picture import PictureReading
+from core.readings.text import TextReading
 
-AnyReading = Annotated[NumberReading | ColourReading | PictureReading, Field(discriminator="kind")]
+AnyReading = Annotated[
+    NumberReading | ColourReading | PictureReading | TextReading, Field(discriminator="kind")
+]

@@ -1,54 +1,63 @@
 """A number shown in digits: right or unsure, and never a guess."""
 
-import hashlib
-import re
-from typing import Literal
+from typing import Literal, Self
+
+from pydantic import Field, field_validator
 
 from capture.crops import Pixels
-from core.readings.reading import Reader, Reading
+from capture.errors import BadInput
+from capture.settings import HIDDEN, Settings
+from core.pictures import Embedded, embedded
+from core.readings.digits.notation import DecimalMark, Notation, Part, checked
+from core.readings.reading import Inspection, Question, Reader, Reading
 
-_LEAST_CONFIDENCE = 0.85
-_REMEMBERED_CROPS = 100_000
-_NUMBER = re.compile(
-    r"""
-    # A label. A lone letter may be a misread digit, and a hyphen on a word is no minus sign.
-    (?: \D* (?: [:$€£]\s* | [a-z]{2}\s+ | [a-z]{3}(?!-) ) )?
-    (?P<number> -? (?: \d{1,3} (?:,\d{3})+ | \d+ ) (?: \.\d{1,2} )? )  # 12.345 is ambiguous
-    (?: \s*% | \s*[a-z]{3}\D* )?  # a unit; a lone K or M would change the value
-    """,
-    re.ASCII | re.IGNORECASE | re.VERBOSE,
-)
+
+class Example(Settings):
+    picture: Embedded
+    """A crop of the box."""
+    typed: str
+    """The number in it, as the user typed it."""
+
+    @field_validator("typed")
+    @classmethod
+    def _is_a_number(cls, typed: str) -> str:
+        try:
+            return checked(typed)
+        except BadInput as error:
+            raise ValueError(str(error)) from None
 
 
 class NumberReading(Reading):
     kind: Literal["number"] = "number"
+    after: str = ""
+    """Read the number that follows this label, such as Gold, wherever it is in the box."""
+    part: Part = "ask"
+    """Which number counts when there are several, as in 3/5; ratio is the first over the second."""
+    decimal_mark: DecimalMark = "ask"
+    """The mark before decimals: with point, 12.345 is about 12, and with comma it is 12345."""
+    examples: tuple[Example, ...] = Field(default=(), json_schema_extra=HIDDEN)
+    """Crops whose value the user typed. They teach the game's own digits."""
 
     def reader(self) -> Reader:
-        return read_number
+        return lambda pixels: m if isinstance(m := self._meaning(pixels), float) else None
 
     @property
     def is_share(self) -> bool:
-        return False
+        return self.part == "ratio"
 
+    def inspect(self, pixels: Pixels) -> Inspection:
+        meaning = self._meaning(pixels)
+        return Inspection(pixels, question=meaning if isinstance(meaning, Question) else None)
 
-_remembered: dict[bytes, float | None] = {}
+    def taught(self, pixels: Pixels, typed: str) -> Self:
+        """A copy that knows the digits in this crop. It needs no OCR, so the window may call it."""
+        example = Example(picture=embedded(pixels), typed=checked(typed))
+        others = [other for other in self.examples if other.picture != example.picture]
+        return self.changed(examples=(*others, example))
 
-
-def read_number(pixels: Pixels) -> float | None:
-    """Recognition takes milliseconds, so crops are remembered by their pixels."""
-    key = hashlib.sha256(pixels.tobytes()).digest() + str(pixels.shape).encode()
-    try:
-        return _remembered[key]
-    except KeyError:
+    def _meaning(self, pixels: Pixels) -> float | Question | None:
         from core.readings.ocr import recognise  # the window never loads it
 
-        if len(_remembered) >= _REMEMBERED_CROPS:
-            _remembered.clear()
         text, confidence = recognise(pixels)
-        value = _remembered[key] = parse_number(text) if confidence >= _LEAST_CONFIDENCE else None
-        return value
-
-
-def parse_number(text: str) -> float | None:
-    match = _NUMBER.fullmatch(text)
-    return float(match["number"].replace(",", "")) if match else None
+        notation = Notation(self.after, self.decimal_mark, self.part)
+        return notation.meaning(text) if confidence >= 0.85 else None

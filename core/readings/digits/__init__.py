@@ -1,0 +1,1 @@
+"""How a number gets from pixels to a value: ink, glyphs, characters, notation."""
