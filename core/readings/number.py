@@ -9,7 +9,10 @@ from capture.errors import BadInput
 from capture.settings import HIDDEN, Settings
 from core.pictures import Embedded, embedded
 from core.readings.digits.notation import DecimalMark, Notation, Part, checked
+from core.readings.digits.unsure import UnsureCrops
 from core.readings.reading import Inspection, Question, Reader, Reading
+
+__all__ = ["Example", "NumberReading", "UnsureCrops"]
 
 
 class Example(Settings):

@@ -1,7 +1,11 @@
 """Collects the crops that a number reading was unsure of, to ask the user about the best ones."""
 
+from typing import TYPE_CHECKING
+
 from capture.crops import Pixels
-from core.readings.number import NumberReading
+
+if TYPE_CHECKING:
+    from core.readings.number import NumberReading
 
 _MOST_CROPS = 200
 
@@ -14,7 +18,7 @@ class UnsureCrops:
         if len(self._crops) < _MOST_CROPS:
             self._crops[pixels.tobytes()] = pixels.copy()
 
-    def most_useful(self, reading: NumberReading) -> Pixels | None:
+    def most_useful(self, reading: "NumberReading") -> Pixels | None:
         return next((crop for crop in self._crops.values() if crop.std(axis=(0, 1)).any()), None)
 
     def dismiss(self, pixels: Pixels) -> None:
