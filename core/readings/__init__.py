@@ -9,8 +9,15 @@ from core.readings.motion import MotionReading
 from core.readings.number import NumberReading
 from core.readings.picture import PictureReading
 from core.readings.screen import ScreenReading
+from core.readings.text import TextReading
 
 AnyReading = Annotated[
-    NumberReading | ColourReading | BarReading | PictureReading | MotionReading | ScreenReading,
+    NumberReading
+    | ColourReading
+    | BarReading
+    | PictureReading
+    | TextReading
+    | MotionReading
+    | ScreenReading,
     Field(discriminator="kind"),
 ]
