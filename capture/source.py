@@ -27,6 +27,7 @@ class Capture(NamedTuple):
     duration_ms: float
     late: bool = False
     true_score: float | None = None  # for tests and benchmarks alone
+    true_over: bool = False  # for tests and benchmarks alone
 
 
 class Setup(NamedTuple):

@@ -4,12 +4,13 @@ from typing import Annotated, get_args
 
 from pydantic import Field
 
+from capture.atari import AtariSettings
 from capture.practice import PracticeSettings
 from capture.program import ProgramSettings
 from capture.source import SourceSettings
 from capture.window import WindowSettings
 
-_Table = PracticeSettings | WindowSettings | ProgramSettings
+_Table = PracticeSettings | WindowSettings | ProgramSettings | AtariSettings
 
 AnySource = Annotated[_Table, Field(discriminator="kind")]
 SOURCES: dict[str, type[SourceSettings]] = {
