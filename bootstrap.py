@@ -22,10 +22,10 @@ CUDA_BUILDS = "https://download.pytorch.org/whl/cu130"
 
 # Debian's names. Qt's X11 plugin needs the libraries, and pynput's evdev is compiled on install.
 APP_PACKAGES = """
-    fonts-dejavu-core gcc libc6-dev libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0
-    libx11-xcb1 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0
-    libxcb-render-util0 libxcb-shape0 libxcb-shm0 libxcb-sync1 libxcb-xfixes0 libxcb-xkb1
-    libxkbcommon-x11-0 xvfb
+    faketime fonts-dejavu-core gcc libc6-dev libdbus-1-3 libegl1 libfontconfig1 libgl1
+    libglib2.0-0 libx11-xcb1 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1
+    libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-shm0 libxcb-sync1 libxcb-xfixes0
+    libxcb-xkb1 libxkbcommon-x11-0 xvfb
 """
 TEST_PACKAGES = "openbox xdotool xterm"
 

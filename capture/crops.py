@@ -34,11 +34,23 @@ class Rect(NamedTuple):
     def size(self) -> Size:
         return self.width, self.height
 
+    @property
+    def centre(self) -> Point:
+        return self.x + self.width // 2, self.y + self.height // 2
+
     def of(self, frame: Pixels) -> Pixels:
         return frame[self.y : self.bottom, self.x : self.right]
 
     def moved(self, dx: int, dy: int) -> "Rect":
         return self._replace(x=self.x + dx, y=self.y + dy)
+
+    def contains(self, point: Point) -> bool:
+        return self.nearest(point) == point
+
+    def nearest(self, point: Point) -> Point:
+        """The pixel inside that is closest to this point."""
+        x, y = max(point[0], self.x), max(point[1], self.y)
+        return min(x, self.right - 1), min(y, self.bottom - 1)
 
     def overlap(self, other: "Rect") -> "Rect | None":
         x, y = max(self.x, other.x), max(self.y, other.y)
@@ -62,6 +74,14 @@ class Crop(NamedTuple):
 
     def rescaled(self, old: Size | None, new: Size) -> "Crop":
         return self if old in (None, new) else self._replace(rect=self.rect.rescaled(old, new))
+
+
+def rescaled_point(point: Point, old: Size | None, new: Size | None) -> Point:
+    """Where a pixel's middle lies once its picture's size went from `old` to `new`."""
+    if old is None or new is None:
+        return point
+    x, y = ((2 * at + 1) * to // (2 * was) for at, was, to in zip(point, old, new, strict=True))
+    return x, y
 
 
 def union(rects: Iterable[Rect]) -> Rect:

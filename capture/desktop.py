@@ -2,10 +2,10 @@
 
 import os
 import sys
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from typing import NamedTuple, Protocol
 
-from capture.crops import Pixels, Rect
+from capture.crops import Pixels, Point, Rect
 from capture.errors import Problem
 
 
@@ -22,6 +22,16 @@ class Placement(NamedTuple):
     hidden: tuple[Rect, ...]  # parts of the screen under other windows, or beyond its edges
 
 
+class Move(NamedTuple):
+    """Of the pointer, in physical pixels: to a point of the client area, then by an amount."""
+
+    to: Point | None = None
+    by: Point | None = None
+
+
+STAY = Move()
+
+
 class Desktop(Protocol):
     def windows(self) -> list[Window]:
         """The applications' main windows, topmost first."""
@@ -33,15 +43,30 @@ class Desktop(Protocol):
 
     def grab(self, area: Rect) -> Pixels: ...
 
+    def look_behind(self, window_ids: Sequence[int]) -> dict[int, Pixels]:
+        """The whole client areas of covered windows, for those that the system can show."""
+
+    def pointer(self) -> Point: ...
+
+    def is_at(self, window_id: int, point: Point) -> bool:
+        """Would a click at this point of the screen reach the window, its dialogs or its menus?"""
+
+    def key_name(self, virtual_key: int) -> str | None:
+        """Our name for the key that pynput gives this number, whatever Shift made of it."""
+
     def has_focus(self, window_id: int) -> bool: ...
 
     def activate(self, window_id: int) -> None: ...
 
-    def hold(self, window_id: int, keys: Set[str]) -> bool:
-        """Hold exactly these keys. Without the focus, hold none and return False."""
+    def hold(self, window_id: int, keys: Set[str], move: Move = STAY) -> bool:
+        """Move the pointer within the client area, then hold exactly these keys and buttons.
+
+        Without the focus, move nothing, hold nothing and return False.
+        Raises GameAway, holding nothing, if the pointer would land on another window.
+        """
 
     def release(self, keys: Set[str] = frozenset()) -> None:
-        """Let go of all held keys, and of these, which another process pressed."""
+        """Let go of all held keys and buttons, and of these, which another process pressed."""
 
     def close(self) -> None: ...
 

@@ -1,13 +1,16 @@
 """Our end of the guard, a process that hears the stop key and releases keys if we die."""
 
 import threading
+from collections import deque
 from collections.abc import Set
 from contextlib import suppress
 
 from capture.companion import start_companion
+from capture.crops import Size, rescaled_point
 from capture.desktop import open_desktop
 from capture.errors import Problem, StopKeyPressed
 from capture.keys import STOP_KEY, key_label
+from capture.source import HANDS_OFF, Controls
 
 
 class Guard:
@@ -19,9 +22,11 @@ class Guard:
         self._tripped = threading.Event()
         self._stop_key_pressed = False
         self.announced: Set[str] = frozenset()
-        self._overhearing = False
-        self._down: set[str] = set()
-        self._pressed: set[str] = set()
+        self._obeyed = threading.Event()
+        self._overheard_id: int | None = None
+        self._drawn_size: Size | None = None
+        self._down: frozenset[str] = frozenset()
+        self._heard: deque[Controls] = deque()
         if self._news.readline() != "ready\n":
             self._process.wait()
             raise Problem("The stop key cannot be heard on this desktop, so no key will be sent.")
@@ -42,13 +47,16 @@ class Guard:
             raise StopKeyPressed(f"The stop key, {key_label([STOP_KEY])}, was pressed.")
         raise Problem("The process that listens for the stop key ended, so input has stopped.")
 
-    def overhear(self, enabled: bool) -> frozenset[str]:
-        if enabled != self._overhearing:
-            self._overhearing = enabled
-            self._down = set()
-            self._order("overhear" if enabled else "ignore")
-        pressed, self._pressed = self._pressed, set()
-        return frozenset(pressed | self._down)
+    def overhear(self, window_id: int | None, drawn_size: Size | None) -> list[Controls]:
+        """What was heard since the last call. From now on, hear this window; None hears nothing."""
+        self._drawn_size = drawn_size
+        if window_id != self._overheard_id:
+            self._overheard_id = window_id
+            self._obeyed.clear()
+            self._order(f"overhear {window_id}" if window_id else "ignore")
+            while not self._obeyed.wait(0.05) and self._reader.is_alive():
+                pass
+        return [self._heard.popleft() for _ in range(len(self._heard))]
 
     def close(self) -> None:
         with suppress(OSError):
@@ -69,9 +77,20 @@ class Guard:
                 case ["stop"]:
                     self._stop_key_pressed = True
                     self._tripped.set()
-                case ["down", key]:
-                    self._down = self._down | {key}
-                    self._pressed.add(key)
-                case ["up", key]:
-                    self._down = self._down - {key}
+                case ["obeyed"]:
+                    if self._down:  # their releases will not be reported any more
+                        self._down = frozenset()
+                        self._heard.append(HANDS_OFF)
+                    self._obeyed.set()
+                case ["down", key, *place] if key not in self.announced:  # ours are not a person's
+                    self._hear(self._down | {key}, place)
+                case ["up", key, *place] if key in self._down:
+                    self._hear(self._down - {key}, place)
         self._tripped.set()
+
+    def _hear(self, down: frozenset[str], place: list[str]) -> None:
+        self._down, point = down, None
+        if place:
+            x, y, width, height = map(int, place)
+            point = rescaled_point((x, y), (width, height), self._drawn_size)
+        self._heard.append(Controls(held=down, point=point))

@@ -1,4 +1,4 @@
-"""The guard: it releases the sender's keys on the stop key, and when the sender dies."""
+"""The guard: it releases the sender's keys and buttons on the stop key, and if the sender dies."""
 
 import os
 import signal
@@ -7,6 +7,7 @@ import threading
 from contextlib import suppress
 from typing import Any
 
+from capture.crops import Point
 from capture.desktop import open_desktop
 from capture.keys import KEYS, PUNCTUATION, STOP_KEY
 
@@ -16,21 +17,55 @@ _PYNPUT_NAMES = {"esc": "escape", "page_up": "pageup", "page_down": "pagedown"}
 class _Watch:
     def __init__(self) -> None:
         self.held: set[str] = set()
-        self.overhearing = False
+        self._game: int | None = None  # the window that is being overheard
+        self._heard: set[str] = set()  # down, and reported as such
         self._desktop = open_desktop()
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     def release(self) -> None:
         with self._lock:
             self._desktop.release(self.held)
 
-    def on_key(self, key: Any, direction: str) -> None:
+    def overhear(self, window_id: int | None) -> None:
+        with self._lock:
+            self._game, self._heard = window_id, set()
+            _tell("obeyed")
+
+    def on_key(self, key: Any, is_down: bool) -> None:
         name = _name_of(key)
-        if name == STOP_KEY and direction == "down":
+        if name == STOP_KEY and is_down:
             _tell("stop")
             self.release()
-        elif self.overhearing and name in KEYS:
-            _tell(f"{direction} {name}")
+        with self._lock:
+            if not self._game:
+                return
+            # Shift changes a key's name, even between its press and its release.
+            name = self._desktop.key_name(getattr(key, "vk", None) or 0) or name
+            if self._is_news(name, is_down) and (
+                not is_down or self._desktop.has_focus(self._game)
+            ):
+                self._report(name, is_down)
+
+    def on_button(self, point: Point, name: str, is_down: bool) -> None:
+        with self._lock:
+            if not self._game or not self._is_news(name, is_down):
+                return
+            if not (placement := self._desktop.locate(self._game)):
+                if not is_down:
+                    self._report(name, is_down)
+                return
+            area = placement.window.area
+            # The focus is no test here: it follows the click, some time later.
+            if not is_down or (area.contains(point) and self._desktop.is_at(self._game, point)):
+                x, y = area.nearest(point)
+                self._report(name, is_down, x - area.x, y - area.y, *area.size)
+
+    def _is_news(self, name: str, is_down: bool) -> bool:
+        return name in KEYS and is_down != (name in self._heard)
+
+    def _report(self, name: str, is_down: bool, *place: int) -> None:
+        self._heard ^= {name}
+        _tell(" ".join(["down" if is_down else "up", name, *map(str, place)]))
 
 
 def _name_of(key: Any) -> str:
@@ -45,24 +80,32 @@ def _tell(line: str) -> None:
 
 
 def main() -> None:
-    from pynput import keyboard  # connects to the display on import
+    from pynput import keyboard, mouse  # connects to the display on import
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     watch = _Watch()
-    listener = keyboard.Listener(
-        on_press=lambda key: watch.on_key(key, "down"),
-        on_release=lambda key: watch.on_key(key, "up"),
+    keys = keyboard.Listener(
+        on_press=lambda key: watch.on_key(key, is_down=True),
+        on_release=lambda key: watch.on_key(key, is_down=False),
     )
-    listener.start()
-    listener.wait()
+    buttons = mouse.Listener(
+        on_click=lambda x, y, button, is_down: watch.on_button(
+            (int(x), int(y)), f"mouse_{button.name}", is_down
+        )
+    )
+    for listener in keys, buttons:
+        listener.start()
+        listener.wait()
     _tell("ready")
     try:
         for line in sys.stdin:
-            order, *keys = line.split()
-            if order == "held":
-                watch.held = set(keys)
-            else:
-                watch.overhearing = order == "overhear"
+            match line.split():
+                case ["held", *names]:
+                    watch.held = set(names)
+                case ["overhear", window_id]:
+                    watch.overhear(int(window_id))
+                case ["ignore"]:
+                    watch.overhear(None)
     finally:
         watch.release()
 

@@ -27,8 +27,13 @@ KEYS = frozenset(
 # The desktop takes these for itself, so they would act outside the game.
 _DESKTOP_SHORTCUTS = [
     {"ctrl", "escape"},
-    *({"alt", key} for key in ("ctrl", "tab", "escape", "space", "f1", "f2", "f4")),
+    *({"alt", key} for key in ("ctrl", "tab", "escape", "space", "f1", "f2", "f4", *BUTTONS)),
 ]
+
+
+def is_desktop_shortcut(keys: Iterable[str]) -> bool:
+    """Would these keys and buttons, held together, act outside the game?"""
+    return any(map(set(keys).issuperset, _DESKTOP_SHORTCUTS))
 
 
 def checked_keys(names: Iterable[str]) -> tuple[str, ...]:
@@ -39,7 +44,7 @@ def checked_keys(names: Iterable[str]) -> tuple[str, ...]:
             raise ValueError(f"{key_label([key])} is the stop key, so a profile cannot press it")
         if key not in KEYS:
             raise ValueError(f"{key!r} is not a key; use names such as left, space, enter, a or 1")
-    if any(shortcut <= set(keys) for shortcut in _DESKTOP_SHORTCUTS):
+    if is_desktop_shortcut(keys):
         raise ValueError(f"{key_label(keys)} is a shortcut of the desktop, not of the game")
     return keys
 

@@ -1,5 +1,7 @@
 """The `program` source: a command that we launch on a private display, as often as we like."""
 
+import hashlib
+import os
 import shlex
 import shutil
 import sys
@@ -10,14 +12,20 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
-from capture.desktop import Placement
+from capture import saved_files
+from capture.atari import rom_folder
+from capture.desktop import STAY, Move, Placement
 from capture.errors import BadInput, GameAway, Problem
 from capture.screen import ScreenSource
+from capture.settings import HIDDEN
 from capture.source import Setup, SourceSettings
 
 _SMALLEST_SCREEN = 1280, 960
 _WINDOW_WAIT_S = 60
-_SMALLEST_GAME_PX = 32
+_CLOSE_WAIT_S = 3
+_GAME_FOLDERS = "/usr/local/games", "/usr/games"
+_ROMS = "{atari_roms}"
+_FILES_NAMED = 5
 
 
 class ProgramSettings(SourceSettings):
@@ -26,9 +34,13 @@ class ProgramSettings(SourceSettings):
 
     kind: Literal["program"] = "program"
     command: str = Field(min_length=1)
-    """The command that opens the game. It starts in an empty folder, so give files in full."""
+    """The command that opens the game. It starts in a folder of its own, so give files in full."""
     loading_ms: int = Field(2000, ge=0, le=300_000, title="Loading time")
     """How long the game needs, once its window shows, before it takes keys."""
+    speed: float = Field(1.0, ge=0.25, le=16)
+    """How many times faster than real time the game's clock runs; not every game follows it."""
+    saved_files: str = Field("", repr=False, json_schema_extra=HIDDEN)
+    """The files that each copy finds in its home and working folder, as a zip in base64."""
 
     @field_validator("command")
     @classmethod
@@ -37,49 +49,97 @@ class ProgramSettings(SourceSettings):
             raise ValueError("the command is empty")
         return command
 
+    @field_validator("saved_files")
+    @classmethod
+    def _can_be_unpacked(cls, text: str) -> str:
+        saved_files.contents(text)
+        return text
+
+    @property
+    def file_names(self) -> list[str]:
+        """The saved files, each below home/ or work/."""
+        return [name for name in saved_files.contents(self.saved_files) if not name.endswith("/")]
+
     @property
     def risk(self) -> str:
-        return f"run the command {self.command!r}"
+        risk = f"run the command {self.command!r}"
+        if not self.saved_files:
+            return risk
+        names = [name[-60:] for name in self.file_names]
+        if len(names) > _FILES_NAMED:
+            names[_FILES_NAMED:] = [f"and {len(names) - _FILES_NAMED} more"]
+        fingerprint = hashlib.sha256(self.saved_files.encode()).hexdigest()[:32]
+        return (
+            f"{risk} with files from the profile, which can change what it does "
+            f"({', '.join(names)}; fingerprint {fingerprint})"
+        )
 
     def open(self, setup: Setup) -> "ProgramSource":
         if sys.platform != "linux":
             raise Problem("Launching copies of a program needs Linux or WSL.")
         if not shutil.which("Xvfb"):
             raise Problem("Launching copies of a program needs Xvfb. Install the xvfb package.")
-        program, *arguments = shlex.split(self.command)
-        # Our own folder comes second, so `pixelpupil demo` works without being on the PATH.
-        found = shutil.which(Path(program).expanduser())
-        found = found or shutil.which(program, path=Path(sys.executable).parent)
-        if not found:
-            raise BadInput(f"The program {program!r} was not found. Give its full path.")
-        return ProgramSource([str(Path(found).absolute()), *arguments], self.loading_ms, setup)
+        if self.speed != 1 and not shutil.which("faketime"):
+            raise Problem(
+                "Changing a game's speed needs libfaketime. "
+                "Install the faketime package, or set the speed to 1."
+            )
+        return ProgramSource(self, setup)
+
+
+def _search_path() -> str:
+    # Our own folder is there so that `pixelpupil demo` works without being on the PATH.
+    return os.pathsep.join([*os.get_exec_path(), *_GAME_FOLDERS, str(Path(sys.executable).parent)])
+
+
+def _words_of(command: str) -> list[str]:
+    program, *arguments = shlex.split(command)
+    if not (found := shutil.which(Path(program).expanduser(), path=_search_path())):
+        raise BadInput(f"The program {program!r} was not found. Give its full path.")
+    if _ROMS in command:
+        arguments = [word.replace(_ROMS, str(rom_folder())) for word in arguments]
+    return [str(Path(found).absolute()), *arguments]
 
 
 class ProgramSource(ScreenSource):
-    def __init__(self, command: list[str], loading_ms: int, setup: Setup) -> None:
-        super().__init__(setup)
-        self._command = command
-        self._loading_s = loading_ms / 1000
+    def __init__(self, settings: ProgramSettings, setup: Setup) -> None:
+        super().__init__(setup, settings.speed)
+        self._settings = settings
+        self._command = _words_of(settings.command)
+        # A slow clock stretches an intro, but a fast one reads no file any sooner.
+        self._loading_s = settings.loading_ms / 1000 / min(settings.speed, 1)
         self._launch()
 
     def restart(self, seed: int | None = None) -> bool:
         self.close()
         self._launch()
+        self._clock.forget()
         return True
+
+    def keep_files(self) -> ProgramSettings:
+        self.release()
+        # Many games write their settings only on their way out.
+        asked = [self._private.ask_to_close(window.id) for window in self._private.windows()]
+        self.display.end_program(_CLOSE_WAIT_S if any(asked) else 0)
+        return self._settings.changed(saved_files=saved_files.pack(self.display.folder))
 
     def close(self) -> None:
         self._desktop.close()
         self.display.close()
 
     def _launch(self) -> None:
+        from capture.x11.keeper import Launch
         from capture.x11.private_display import PrivateDisplay
 
         width, height = self._setup.size or (0, 0)
         screen = max(width, _SMALLEST_SCREEN[0]), max(height, _SMALLEST_SCREEN[1])
-        self.display = PrivateDisplay(self._command, screen)
-        self._desktop = self._x11 = self.display.connect()
+        settings = self._settings
+        self.display = PrivateDisplay(
+            Launch(self._command, _search_path(), screen, settings.speed, settings.saved_files)
+        )
+        self._desktop = self._private = self.display.connect()
         self._window_id: int | None = None
-        self._launched_at = self._ready_at = time.perf_counter()
+        self._window_lost_at = self._ready_at = time.perf_counter()
 
     def _locate(self) -> Placement:
         self.display.check()
@@ -91,21 +151,18 @@ class ProgramSource(ScreenSource):
         raise GameAway("The game is starting.")
 
     def _adopt_window(self) -> None:
-        """Take the largest window; if it is a splash screen, we come back when it closes."""
+        """If the window is a splash screen, we come back when it closes."""
         now = time.perf_counter()
         if self._window_id:
-            self._window_id, self._launched_at = None, now
-        windows = [w for w in self._desktop.windows() if min(w.area.size) >= _SMALLEST_GAME_PX]
-        if windows:
-            self._window_id = max(windows, key=lambda w: w.area.width * w.area.height).id
-            self._x11.place(self._window_id, self._setup.size)
-            self._desktop.activate(self._window_id)
+            self._window_lost_at = now
+        self._window_id = self._private.adopt(self._setup.size)
+        if self._window_id:
             self._ready_at = now + self._loading_s
-        elif now - self._launched_at > _WINDOW_WAIT_S:
+        elif now - max(self._window_lost_at, self.display.launched_at or now) > _WINDOW_WAIT_S:
             raise Problem(f"{self._command[0]} opened no window within {_WINDOW_WAIT_S} seconds.")
 
-    def _hold(self, window_id: int, keys: Set[str]) -> None:
+    def _hold(self, window_id: int, keys: Set[str], move: Move = STAY) -> None:
         # No window manager runs here, so handing out the focus falls to us.
-        if not self._desktop.hold(window_id, keys):
+        if not self._desktop.hold(window_id, keys, move):
             self._desktop.activate(window_id)
-            self._desktop.hold(window_id, keys)
+            self._desktop.hold(window_id, keys, move)

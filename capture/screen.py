@@ -7,14 +7,15 @@ from collections.abc import Sequence, Set
 import numpy as np
 
 from capture.clock import StepClock
-from capture.crops import Crop, Pixels, Rect, cut, union
-from capture.desktop import Desktop, Placement
+from capture.crops import Crop, Pixels, Point, Rect, Size, cut, rescaled_point, union
+from capture.desktop import STAY, Desktop, Move, Placement
 from capture.errors import GameAway, Problem
 from capture.source import Capture, Controls, Setup, Source
 
 _FRAME_S = 1 / 60
-# Two frames, so that a game that polls its keys cannot miss a tap.
-_TAP_S = 2 * _FRAME_S
+_TAP_FRAMES = 2  # so that a game that polls its keys cannot miss a tap
+_DRAG_FRAMES = 12
+_DRAG_MOVES = 4
 _HIDDEN_GREY = 64
 _GRAB_ATTEMPTS = 3
 
@@ -22,17 +23,18 @@ _GRAB_ATTEMPTS = 3
 class ScreenSource(Source):
     _desktop: Desktop
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, speed: float = 1) -> None:
         self._setup = setup
-        self._clock = StepClock(setup.step_ms)
+        self._clock = StepClock(setup.step_ms / speed)
+        self._frame_s = _FRAME_S / speed
 
     @abstractmethod
     def _locate(self) -> Placement:
         """Where the game is now. Raises GameAway."""
 
     @abstractmethod
-    def _hold(self, window_id: int, keys: Set[str]) -> None:
-        """Hold exactly these keys in the game. Raises GameAway."""
+    def _hold(self, window_id: int, keys: Set[str], move: Move = STAY) -> None:
+        """Move the pointer, then hold exactly these keys in the game. Raises GameAway."""
 
     def _wait_until(self, moment: float) -> None:
         time.sleep(max(moment - time.perf_counter(), 0))
@@ -46,7 +48,7 @@ class ScreenSource(Source):
                 self._send(controls, end)
             before = None
             if any(crop.max_of_two for crop in crops):
-                self._wait_until(end - _FRAME_S)
+                self._wait_until(end - self._frame_s)
                 before, _ = self._grab(crops)
             self._wait_until(end)
             frame, placed = self._grab(crops)
@@ -74,12 +76,38 @@ class ScreenSource(Source):
         self._let_go()
 
     def _send(self, controls: Controls, step_end: float) -> None:
-        window_id = self._locate().window.id
-        self._hold(window_id, controls.held | controls.tapped)
+        window, drawn_size = self._locate().window, self._setup.size
+        size, keys = window.area.size, controls.held | controls.tapped
+        point = controls.point and rescaled_point(controls.point, drawn_size, size)
+        shift = controls.shift and _rescaled_shift(controls.shift, drawn_size or size, size)
+        self._hold(window.id, keys, Move(point, shift))
+        if controls.drag_to:
+            if not point or shift:
+                x, y = window.area.nearest(self._desktop.pointer())
+                point = x - window.area.x, y - window.area.y
+            goal = rescaled_point(controls.drag_to, drawn_size, size)
+            self._drag(window.id, keys, point, goal, self._press_time_s(_DRAG_FRAMES, step_end))
+        elif controls.tapped:
+            self._wait_until(time.perf_counter() + self._press_time_s(_TAP_FRAMES, step_end))
         if controls.tapped:
-            now = time.perf_counter()
-            self._wait_until(now + max(min(_TAP_S, (step_end - now) * 0.6), _FRAME_S))
-            self._hold(window_id, controls.held)
+            self._hold(window.id, controls.held)
+
+    def _press_time_s(self, frames: int, step_end: float) -> float:
+        """So many frames if the step has room for them and for the release, and never under one."""
+        room_s = (step_end - time.perf_counter()) * 0.6
+        return max(min(frames * self._frame_s, room_s), self._frame_s)
+
+    def _drag(
+        self, window_id: int, keys: Set[str], start: Point, goal: Point, seconds: float
+    ) -> None:
+        """It rests at both ends, for games that look at the mouse once a frame."""
+        began = time.perf_counter()
+        for move in range(1, _DRAG_MOVES + 1):
+            share = move / _DRAG_MOVES
+            self._wait_until(began + seconds * (1 + share) / 3)
+            x, y = (round(at + (to - at) * share) for at, to in zip(start, goal, strict=True))
+            self._hold(window_id, keys, Move(to=(x, y)))
+        self._wait_until(began + seconds)
 
     def _grab(self, crops: Sequence[Crop]) -> tuple[Pixels, list[Crop]]:
         """One grab around all the crops, and the crops as they lie in it."""
@@ -104,11 +132,15 @@ class ScreenSource(Source):
         return rect
 
 
+def _rescaled_shift(shift: Point, old: Size, new: Size) -> Point:
+    return round(shift[0] * new[0] / old[0]), round(shift[1] * new[1] / old[1])
+
+
 def picture_of(desktop: Desktop, placement: Placement) -> Pixels:
     """A window's client area, grey wherever something else is in the way."""
     area = placement.window.area
     picture = np.full((area.height, area.width, 3), _HIDDEN_GREY, np.uint8)
-    if shown := area.overlap(desktop.screen_area()):
+    if placement.window.visible and (shown := area.overlap(desktop.screen_area())):
         shown.moved(-area.x, -area.y).of(picture)[:] = desktop.grab(shown)
     for hidden in placement.hidden:
         if part := area.overlap(hidden):

@@ -8,11 +8,11 @@ from typing import Literal
 
 from pydantic import Field
 
-from capture.desktop import Placement, Window, open_desktop
+from capture.desktop import STAY, Move, Placement, Window, open_desktop
 from capture.errors import BadInput, GameAway, Problem
 from capture.guard import Guard
 from capture.screen import ScreenSource
-from capture.source import Setup, SourceSettings
+from capture.source import Controls, Setup, SourceSettings
 from capture.turn import KeyboardTurn
 
 _FOCUS_WAIT_S = 1.0
@@ -37,7 +37,7 @@ class WindowSettings(SourceSettings):
 
     @property
     def risk(self) -> str:
-        return f"watch the window “{self.title}” and send keys to it"
+        return f"watch the window “{self.title}” and send keys and clicks to it"
 
     def matches(self, window: Window) -> bool:
         same_application = self.application in ("", window.application)
@@ -75,11 +75,12 @@ class WindowSource(ScreenSource):
             self._wait_until(time.perf_counter() + 0.02)
         self._clock.forget()
 
-    def overhear(self, enabled: bool) -> frozenset[str]:
+    def overhear(self, enabled: bool) -> list[Controls]:
         if not enabled and not self._guard:
-            return frozenset()
-        keys = self._started_guard().overhear(enabled)
-        return keys if keys and self._desktop.has_focus(self._window_id) else frozenset()
+            return []
+        return self._started_guard().overhear(
+            self._window_id if enabled else None, self._setup.size
+        )
 
     def close(self) -> None:
         self._desktop.close()
@@ -116,12 +117,12 @@ class WindowSource(ScreenSource):
             raise GameAway(f"The game's window no longer shows “{self._settings.title}”.")
         return placement
 
-    def _hold(self, window_id: int, keys: Set[str]) -> None:
+    def _hold(self, window_id: int, keys: Set[str], move: Move = STAY) -> None:
         guard = self._started_guard()
         self._turn.take()
         guard.announce(guard.announced | keys)
         self._wait_until(0)
-        if not self._desktop.hold(window_id, keys):
+        if not self._desktop.hold(window_id, keys, move):
             raise GameAway("The game does not have the keyboard. Click it to go on.")
         guard.announce(keys)
 

@@ -1,7 +1,7 @@
-"""Finding, following, grabbing and focusing windows on an X11 display."""
+"""Finding, following and grabbing windows on an X11 display, and giving input to them alone."""
 
 import os
-from collections.abc import Iterator, Set
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from typing import Any, cast
 
@@ -12,16 +12,19 @@ from Xlib import X, error
 from Xlib.display import Display
 from Xlib.protocol.event import ClientMessage
 
-from capture.crops import Pixels, Rect, Size
-from capture.desktop import Placement, Window
+from capture.crops import Pixels, Point, Rect
+from capture.desktop import STAY, Move, Placement, Window
 from capture.errors import GameAway, Problem
+from capture.keys import BUTTONS
+from capture.x11.composite import whole_pictures
 from capture.x11.keyboard import Keyboard
-
-XWindow = Any  # python-xlib has no types
+from capture.x11.mouse import Mouse
+from capture.x11.tree import WindowTree, XWindow
 
 _FAR = 1 << 16
 _FROM_A_PAGER = 2  # window managers always honour a pager's request for the focus
-_LONGEST_DIALOG_CHAIN = 8
+_BUTTONS = frozenset(BUTTONS)
+_COVERED = "The mouse cannot reach the game: it is covered or off the screen there."
 
 
 class X11Desktop:
@@ -36,7 +39,8 @@ class X11Desktop:
         self._display.set_error_handler(lambda *_: None)
         self._root = self._display.screen().root
         self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
-        self._keyboard = Keyboard(self._display)
+        self._tree = WindowTree(self._display)
+        self._keyboard, self._mouse = Keyboard(self._display), Mouse(self._display)
         self._placements: dict[int, Placement] = {}
 
     def windows(self) -> list[Window]:
@@ -51,7 +55,7 @@ class X11Desktop:
                 if window.get_attributes().override_redirect or furniture & set(kinds):
                     continue
                 described = self._describe(window)
-                if (described.visible or managed is not None) and not self._owner(window):
+                if (described.visible or managed is not None) and not self._tree.owner(window):
                     found.append(described)
         return found
 
@@ -65,8 +69,7 @@ class X11Desktop:
             window = self._window(window_id)
             window.change_attributes(event_mask=X.StructureNotifyMask | X.PropertyChangeMask)
             try:
-                hidden = (*self._beyond_screen(), *self._covers(window))
-                self._placements[window_id] = Placement(self._describe(window), hidden)
+                self._placements[window_id] = self._survey(window)
             except error.XError:
                 return None
         return self._placements[window_id]
@@ -83,13 +86,27 @@ class X11Desktop:
         bgra = np.frombuffer(shot.raw, np.uint8).reshape(area.height, area.width, 4)
         return cast(Pixels, cv2.cvtColor(bgra, cv2.COLOR_BGRA2RGB))
 
+    def look_behind(self, window_ids: Sequence[int]) -> dict[int, Pixels]:
+        return whole_pictures(self._display, [self._window(each) for each in window_ids])
+
+    def pointer(self) -> Point:
+        return self._mouse.position()
+
+    def is_at(self, window_id: int, point: Point) -> bool:
+        with suppress(error.XError):
+            on_screen = self.screen_area().contains(point)
+            game = self._window(window_id)
+            return on_screen and self._tree.is_within(self._tree.window_at(point), game)
+        return False
+
+    def key_name(self, virtual_key: int) -> str | None:
+        return self._keyboard.name_of(virtual_key)
+
     def has_focus(self, window_id: int) -> bool:
         focus = self._display.get_input_focus().focus
         if isinstance(focus, int):  # nobody has it, or it follows the pointer
             return False
-        with suppress(error.XError):
-            return any(self._belongs(window, window_id) for window in self._lineage(focus))
-        return False
+        return self._tree.is_within(focus, self._window(window_id))
 
     def activate(self, window_id: int) -> None:
         window = self._window(window_id)
@@ -104,27 +121,31 @@ class X11Desktop:
             self._root.send_event(request, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
         self._display.sync()
 
-    def place(self, window_id: int, size: Size | None) -> None:
-        """Put a window in the corner, on a display with no window manager."""
-        self._window(window_id).configure(x=0, y=0)
-        if size:
-            self._window(window_id).configure(width=size[0], height=size[1])
-        self._display.sync()
-
-    def hold(self, window_id: int, keys: Set[str]) -> bool:
-        # With the server grabbed, the focus cannot move between the check and the key press.
+    def hold(self, window_id: int, keys: Set[str], move: Move = STAY) -> bool:
+        # With the server grabbed, neither the focus nor a window can move between check and press.
         self._display.grab_server()
         try:
-            focused = self.has_focus(window_id)
-            self._keyboard.hold(keys if focused else frozenset())
+            if not self.has_focus(window_id):
+                self.release()
+                return False
+            presses = (keys & _BUTTONS) - self._mouse.held
+            if presses or move != STAY:
+                self._aim(window_id, move)
+            self._mouse.release(self._mouse.held - keys)
+            self._keyboard.hold(keys - _BUTTONS)
+            self._mouse.press(presses)
+            return True
+        except GameAway:
+            self.release()
+            raise
         finally:
             self._display.ungrab_server()
             self._display.sync()
-        return focused
 
     def release(self, keys: Set[str] = frozenset()) -> None:
+        self._mouse.release(self._mouse.held | (keys & _BUTTONS))
         self._keyboard.hold(frozenset())
-        self._keyboard.release(keys)
+        self._keyboard.release(keys - _BUTTONS)
         self._display.sync()
 
     def close(self) -> None:
@@ -133,14 +154,39 @@ class X11Desktop:
             self._display.close()
             self._grabber.close()
 
+    def _aim(self, window_id: int, move: Move) -> None:
+        """Leaves the pointer on the game, or raises GameAway."""
+        try:
+            area = self._tree.area(self._window(window_id))
+        except error.XError as cause:  # a dialog can outlive its window
+            raise GameAway(_COVERED) from cause
+        start = now = self.pointer()
+        if move.to:
+            start = area.nearest((area.x + move.to[0], area.y + move.to[1]))
+        elif not area.contains(now) or not self.is_at(window_id, now):
+            start = area.centre
+        dx, dy = move.by or (0, 0)
+        end = area.nearest((start[0] + dx, start[1] + dy))
+        if not all(self.is_at(window_id, point) for point in {start, end}):
+            raise GameAway(_COVERED)
+        if start != now:
+            self._mouse.move_to(start)
+        if end != start:
+            self._mouse.move_by(end[0] - start[0], end[1] - start[1])
+        # Another program may have confined the pointer.
+        if (landed := self.pointer()) != end and not self.is_at(window_id, landed):
+            raise GameAway(_COVERED)
+
+    def _survey(self, game: XWindow) -> Placement:
+        return Placement(self._describe(game), (*self._beyond_screen(), *self._tree.covers(game)))
+
     def _describe(self, window: XWindow) -> Window:
-        geometry, corner = window.get_geometry(), self._root.translate_coords(window, 0, 0)
         title = self._property(window, "_NET_WM_NAME") or self._property(window, "WM_NAME") or b""
         return Window(
             id=window.id,
             title=bytes(title).decode(errors="replace"),
             application=(window.get_wm_class() or ("", ""))[1],
-            area=Rect(corner.x, corner.y, geometry.width, geometry.height),
+            area=self._tree.area(window),
             visible=window.get_attributes().map_state == X.IsViewable,
         )
 
@@ -152,49 +198,6 @@ class X11Desktop:
             Rect(screen.width, -_FAR, _FAR, 2 * _FAR),
             Rect(-_FAR, screen.height, 2 * _FAR, _FAR),
         ]
-
-    def _covers(self, game: XWindow) -> Iterator[Rect]:
-        *_, frame = self._lineage(game)
-        for other in reversed(self._root.query_tree().children):
-            if other == frame:
-                return
-            with suppress(error.XError):
-                attributes = other.get_attributes()
-                if attributes.map_state != X.IsViewable or attributes.win_class == X.InputOnly:
-                    continue
-                is_menu = attributes.override_redirect and self._same_client(other, game)
-                if not is_menu and not self._holds_dialog(other, game.id):
-                    at = other.get_geometry()
-                    border = 2 * at.border_width
-                    yield Rect(at.x, at.y, at.width + border, at.height + border)
-
-    def _holds_dialog(self, frame: XWindow, game_id: int, depth: int = 2) -> bool:
-        """A window manager wraps each window in a frame or two of its own."""
-        if self._belongs(frame, game_id):
-            return True
-        children = frame.query_tree().children if depth else ()
-        return any(self._holds_dialog(child, game_id, depth - 1) for child in children)
-
-    def _belongs(self, window: XWindow, game_id: int) -> bool:
-        """Is this the game's window, or one of its dialogs?"""
-        for _ in range(_LONGEST_DIALOG_CHAIN):
-            if window.id == game_id:
-                return True
-            if not (window := self._owner(window)):
-                break
-        return False
-
-    def _owner(self, window: XWindow) -> XWindow | None:
-        owner = window.get_wm_transient_for()
-        return owner if owner and owner.id not in (X.NONE, self._root.id) else None
-
-    def _lineage(self, window: XWindow) -> Iterator[XWindow]:
-        while window and window != self._root:
-            yield window
-            window = window.query_tree().parent
-
-    def _same_client(self, one: XWindow, other: XWindow) -> bool:
-        return not (one.id ^ other.id) & ~self._display.display.info.resource_id_mask
 
     def _property(self, window: XWindow, name: str) -> Any:
         found = window.get_full_property(self._atom(name), X.AnyPropertyType)

@@ -1,5 +1,6 @@
 """Runs one command on an Xvfb of its own, and removes every trace once its parent is gone."""
 
+import ctypes
 import json
 import os
 import secrets
@@ -14,7 +15,10 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+from capture.saved_files import unpack
+from capture.x11.game_clock import claim_launch, remove_clock, sped_up
 
 # Through these a program would find the user's own desktop, settings or saves.
 _USERS_SESSION = (
@@ -23,7 +27,19 @@ _USERS_SESSION = (
     "QT_QPA_PLATFORM", "GDK_BACKEND", "SDL_VIDEODRIVER",
 )  # fmt: skip
 _FAMILY_LOCAL = 256
+_PR_SET_CHILD_SUBREAPER = 36
 _GRACE_S = 2
+_SAVING_S = 5
+
+
+class Launch(NamedTuple):
+    """The first line of our input, in JSON. Any later line ends the game but keeps its folder."""
+
+    command: list[str]
+    search_path: str
+    screen: tuple[int, int]
+    speed: float
+    saved_files: str
 
 
 @contextmanager
@@ -32,11 +48,26 @@ def _running(command: list[str], **options: Any) -> Iterator["subprocess.Popen[b
     try:
         yield process
     finally:
-        _signal_group(process, signal.SIGTERM)
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(_GRACE_S)
-        _signal_group(process, signal.SIGKILL)
-        process.wait()
+        _end_group(process, _GRACE_S)
+
+
+def _end_group(leader: "subprocess.Popen[bytes]", grace_s: float) -> None:
+    deadline = time.monotonic() + grace_s
+    _signal_group(leader, signal.SIGTERM)
+    while _is_alive(leader) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    _signal_group(leader, signal.SIGKILL)
+    leader.wait()
+
+
+def _is_alive(leader: "subprocess.Popen[bytes]") -> bool:
+    # A launcher script may end while the game that it started lives on in its group.
+    if leader.poll() is None:
+        return True
+    with suppress(ChildProcessError):  # orphans come to us, and would count until collected
+        while os.waitpid(-leader.pid, os.WNOHANG)[0]:
+            pass
+    return _signal_group(leader, 0)
 
 
 def _signal_group(leader: "subprocess.Popen[bytes]", number: int) -> bool:
@@ -55,9 +86,8 @@ def _write_cookie(path: Path, number: str, cookie: bytes) -> None:
 
 def _start_display(stack: ExitStack, screen: str, cookie_file: Path) -> str:
     cookie = secrets.token_bytes(16)
-    _write_cookie(
-        cookie_file, "", cookie
-    )  # the server ignores the number, which it has yet to pick
+    # The server ignores the number, which it has yet to pick.
+    _write_cookie(cookie_file, "", cookie)
     options = ["-screen", "0", f"{screen}x24", "-auth", str(cookie_file), "-displayfd", "1"]
     command = ["Xvfb", *options, "-nolisten", "tcp", "-noreset", "-nocursor"]
     server = stack.enter_context(
@@ -88,38 +118,61 @@ def _tell(**news: str) -> None:
         os.write(sys.stdout.fileno(), f"{json.dumps(news)}\n".encode())
 
 
-def _keep(stack: ExitStack, screen: str, command: list[str]) -> None:
+def _has_order(seconds: float) -> bool:
+    """The end of our input counts as one."""
+    return bool(select.select([sys.stdin], [], [], seconds)[0])
+
+
+def _keep(stack: ExitStack, launch: Launch) -> None:
     folder = Path(
         stack.enter_context(
             tempfile.TemporaryDirectory(prefix="pixelpupil-", ignore_cleanup_errors=True)
         )
     )
     cookie_file, log = folder / "cookie", folder / "log"
-    display = _start_display(stack, screen, cookie_file)
-    environment = _environment(folder, display, cookie_file)
-    output = stack.enter_context(log.open("wb"))
-    game = stack.enter_context(
-        _running(command, env=environment, cwd=environment["PWD"], stdout=output, stderr=output)
-    )
-    _tell(display=display, cookie_file=str(cookie_file))
-    # A launcher script may end while the game that it started lives on in its group.
-    while game.poll() is None or _signal_group(game, 0):
-        if select.select([sys.stdin], [], [], 0)[0]:
-            return
-        time.sleep(0.1)
-    last_words = log.read_text(errors="replace").strip()[-400:]
-    _tell(failure=f"{command[0]} ended with status {game.returncode}. {last_words}".strip())
+    display = _start_display(stack, "{}x{}".format(*launch.screen), cookie_file)
+    environment = _environment(folder, display, cookie_file) | {"PATH": launch.search_path}
+    unpack(launch.saved_files, folder)
+    _tell(display=display, cookie_file=str(cookie_file), folder=str(folder))
+    _tell(failure=f"{launch.command[0]} {_play(launch, environment, log)}".strip())
     sys.stdin.read()
 
 
-def main(screen: str, *command: str) -> None:
+def _play(launch: Launch, environment: dict[str, str], log: Path) -> str:
+    """Runs the game to its end, and says how that came."""
+    while launch.speed == 1 and not claim_launch(launch.command):
+        if _has_order(0.05):
+            return "was closed before it began."
+    command = launch.command if launch.speed == 1 else sped_up(launch.command, launch.speed)
+    with ExitStack() as stack:
+        output = stack.enter_context(log.open("wb"))
+        game = stack.enter_context(
+            _running(command, env=environment, cwd=environment["PWD"], stdout=output, stderr=output)
+        )
+        stack.callback(remove_clock, game.pid)
+        _tell(launched=command[0])
+        while _is_alive(game):
+            if _has_order(0.1):
+                _end_group(game, _SAVING_S if sys.stdin.readline() else _GRACE_S)
+                return "was closed."
+    last_words = log.read_text(errors="replace").strip()[-400:]
+    return f"ended with status {game.returncode}. {last_words}"
+
+
+def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    # Where nobody else collects orphans, as in a container, an ended game would seem to live on.
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    if not (order := sys.stdin.readline()):
+        return
+    launch = Launch(*json.loads(order))
     with ExitStack() as stack:
         try:
-            _keep(stack, screen, list(command))
+            _keep(stack, launch)
         except OSError as error:
-            _tell(failure=f"{command[0]} could not be started: {error}.")
+            _tell(failure=f"{launch.command[0]} could not be started: {error}.")
+            sys.stdin.read()
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

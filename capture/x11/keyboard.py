@@ -7,7 +7,7 @@ from Xlib.display import Display
 from Xlib.ext import xtest
 
 from capture.errors import Problem
-from capture.keys import key_label
+from capture.keys import BUTTONS, KEYS, key_label
 
 _KEYSYM_NAMES = {
     "enter": "Return", "backspace": "BackSpace", "pageup": "Prior", "pagedown": "Next",
@@ -42,9 +42,17 @@ class Keyboard:
                 self._display.change_keyboard_control(key=code, auto_repeat_mode=X.AutoRepeatModeOn)
             self._held.discard(key)
 
+    def name_of(self, keysym: int) -> str | None:
+        code = keysym and self._display.keysym_to_keycode(keysym)
+        names = (key for key in sorted(KEYS.difference(BUTTONS)) if self._find_code(key) == code)
+        return next(names, None) if code else None
+
     def _code(self, key: str) -> int:
+        if code := self._find_code(key):
+            return code
+        raise Problem(f"This keyboard layout has no {key_label([key])} key. Choose another key.")
+
+    def _find_code(self, key: str) -> int:
         name = _KEYSYM_NAMES.get(key, key)
         keysym = XK.string_to_keysym(name) or XK.string_to_keysym(name.capitalize())
-        if code := self._display.keysym_to_keycode(keysym):
-            return int(code)
-        raise Problem(f"This keyboard layout has no {key_label([key])} key. Choose another key.")
+        return int(self._display.keysym_to_keycode(keysym))

@@ -3,35 +3,44 @@
 import json
 import os
 import threading
+import time
+from contextlib import suppress
+from pathlib import Path
 from typing import IO, cast
 
 from capture.companion import start_companion
-from capture.crops import Size
 from capture.errors import Problem
-from capture.x11.desktop import X11Desktop
+from capture.x11.keeper import Launch
+from capture.x11.private_desktop import PrivateDesktop
 
 _environment_lock = threading.Lock()
 
 
 class PrivateDisplay:
-    def __init__(self, command: list[str], screen: Size) -> None:
-        self._keeper = start_companion("capture.x11.keeper", "{}x{}".format(*screen), *command)
+    def __init__(self, launch: Launch) -> None:
+        self._keeper = start_companion("capture.x11.keeper")
+        self._orders = cast(IO[str], self._keeper.stdin)
         self._news = cast(IO[str], self._keeper.stdout)
+        self._ended = threading.Event()
         self._failure = ""
+        self.launched_at: float | None = None
+        """By `time.perf_counter`; None while the program waits for its turn."""
+        self._order(json.dumps(launch))
         opened = self._next_news()
         if "failure" in opened:
             self.close()
             raise Problem(opened["failure"])
         self.name, self.cookie_file = opened["display"], opened["cookie_file"]
-        threading.Thread(target=self._await_failure, daemon=True).start()
+        self.folder = Path(opened["folder"])
+        threading.Thread(target=self._follow_news, daemon=True).start()
 
-    def connect(self) -> X11Desktop:
+    def connect(self) -> PrivateDesktop:
         # Neither python-xlib nor mss takes a cookie except through the environment.
         with _environment_lock:
             users_cookies = os.environ.get("XAUTHORITY")
             os.environ["XAUTHORITY"] = self.cookie_file
             try:
-                return X11Desktop(self.name)
+                return PrivateDesktop(self.name)
             finally:
                 del os.environ["XAUTHORITY"]
                 if users_cookies is not None:
@@ -41,14 +50,30 @@ class PrivateDisplay:
         if self._failure:
             raise Problem(self._failure)
 
+    def end_program(self, patience_s: float) -> None:
+        """Wait for the program to end by itself, then end it. Its folder stays until `close`."""
+        if not self._ended.wait(patience_s):
+            self._order("end")
+            self._ended.wait()
+
     def close(self) -> None:
-        cast(IO[str], self._keeper.stdin).close()
+        with suppress(OSError):
+            self._orders.close()
         self._keeper.wait()
         self._news.close()
 
-    def _await_failure(self) -> None:
-        self._failure = self._next_news()["failure"]
+    def _order(self, line: str) -> None:
+        with suppress(OSError):  # the keeper is dead, and the end of its news will say so
+            self._orders.write(f"{line}\n")
+
+    def _follow_news(self) -> None:
+        while "failure" not in (news := self._next_news()):
+            self.launched_at = time.perf_counter()
+        self._failure = news["failure"]
+        self._ended.set()
 
     def _next_news(self) -> dict[str, str]:
-        line = self._news.readline()
-        return json.loads(line) if line else {"failure": "The game's private display has closed."}
+        with suppress(ValueError):  # closed by another thread
+            if line := self._news.readline():
+                return dict(json.loads(line))
+        return {"failure": "The game's private display has closed."}

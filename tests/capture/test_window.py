@@ -10,7 +10,7 @@ from Xlib import X
 
 from capture.crops import Crop, Rect
 from capture.errors import BadInput, GameAway, Problem, StopKeyPressed
-from capture.keys import KEYS
+from capture.keys import BUTTONS, KEYS
 from capture.source import HANDS_OFF, Controls, Setup
 from capture.window import WindowSettings
 from tests.support.programs import wait_for
@@ -52,7 +52,7 @@ def test_taps_holds_and_combinations_arrive(source, game, desktop):
 
 
 def test_every_key_name_can_be_pressed(source, desktop):
-    for key in sorted(KEYS):
+    for key in sorted(KEYS.difference(BUTTONS)):
         source.step(hold(key), [])
         assert desktop.keys_down() == 1, key
 
