@@ -105,6 +105,8 @@ def _environment(folder: Path, display: str, cookie_file: Path) -> dict[str, str
     for variable, name in ("HOME", "home"), ("PWD", "work"), ("XDG_RUNTIME_DIR", "run"):
         (folder / name).mkdir(mode=0o700)
         environment[variable] = str(folder / name)
+    for name in ".config", ".local/share":  # some games save nothing unless these are there
+        (folder / "home" / name).mkdir(parents=True)
     return environment | {
         "DISPLAY": display,
         "XAUTHORITY": str(cookie_file),
