@@ -3,8 +3,6 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from capture.keys import key_label
-from core.profile.controls import Press
 from core.profile.model import Profile
 from core.profile.rules import Check, Condition
 
@@ -24,6 +22,8 @@ class Topic(StrEnum):
     REWARDS = "Rewards"
     GAME_OVER = "Game over"
     RESTART = "Restart"
+    PROMPTS = "Prompts"
+    CHECK = "Check"
 
 
 class Entry(NamedTuple):
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
 
 def checklist(profile: Profile) -> dict[Topic, Entry]:
     views = ", ".join(f"{view.width} × {view.height}" for view in profile.views.values())
-    presses = [key_label(part.keys) for part in profile.restart if isinstance(part, Press)]
+    presses = [step.label for step in profile.restart.steps]
     rules = len(profile.rewards)
     ending = condition_in_words(profile, profile.game_over) if profile.game_over else ""
     summaries = {
