@@ -42,6 +42,12 @@ class Engine:
         dealt = [next(choices) if stream.observation else None for stream in streams]
         return [step for step in self._map(Stream.advance, streams, dealt) if step]
 
+    def follow(self, profile: Profile) -> None:
+        """Take on a profile for the same source. Episodes in progress are dropped."""
+        self.profile = profile
+        for stream in self.streams:
+            stream.follow(profile)
+
     def come_forward(self) -> None:
         for stream in self.streams:
             stream.source.come_forward()

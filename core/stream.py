@@ -75,7 +75,6 @@ class Stream:
         self.stacks: dict[str, Pixels] = {}
         self.in_episode = False
         self.rehearsing = False
-        self._watching = False
         self._persons_controls: Controls | None = None
         self._has_looked = False
         self.follow(profile)
@@ -88,6 +87,7 @@ class Stream:
         self._performer = Performer(profile, self._look)
         self._referee = Referee(profile)
         self.sight = self.verdict = None
+        self._watching = False
         self._set_course(_Situation.OPENED)
 
     def advance(self, choice: Choice | None = None) -> Step | None:

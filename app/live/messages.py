@@ -6,14 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agents.agent_file import Agent
-from capture.crops import Pixels
+from capture.crops import Pixels, Point
 from capture.source import Controls
+from core.profile.macros import Macro
 from core.profile.model import Profile
+from core.readings.reading import Inspection
 from core.shared import SharedSlot
 
-_LARGEST_PICTURE_BYTES = (
-    7680 * 4320 * 3
-)  # an 8K screen; only the pages that are written take memory
+# An 8K screen. Only the pages that are written take memory.
+_LARGEST_PICTURE_BYTES = 7680 * 4320 * 3
 
 
 class Watch(NamedTuple):
@@ -33,9 +34,9 @@ class Rest(NamedTuple):
 
 
 class Hold(NamedTuple):
-    """A person holds these keys in our window, for a game that has no window of its own."""
+    """A person's hands in our window, for a game that has no window of its own."""
 
-    keys: frozenset[str]
+    controls: Controls
 
 
 class Send(NamedTuple):
@@ -44,21 +45,53 @@ class Send(NamedTuple):
     controls: list[Controls]
 
 
+class Rehearse(NamedTuple):
+    macro: Macro
+
+
 class Overhear(NamedTuple):
+    """A person is playing: report what they press, and what the rules make of it."""
+
     enabled: bool
+
+
+class Inspect(NamedTuple):
+    """Show how this reading understands its box."""
+
+    reading: str | None
+
+
+class Inspected(NamedTuple):
+    reading: str
+    crop: Pixels
+    inspection: Inspection
+
+
+class KeepFiles(NamedTuple):
+    """Close the game, and answer with settings that hold what it has saved."""
+
+
+class RunCheck(NamedTuple):
+    """Any other order ends the check."""
+
+
+class Checking(NamedTuple):
+    share: float
+    words: str
 
 
 class Seen(NamedTuple):
     frames: dict[str, Pixels]
     readings: dict[str, float | None]
-    reward: float
-    game_over: bool
+    offsets: dict[str, Point]
+    unsure: dict[str, Pixels]  # the crops of numbers that could not be read
+    state: str  # such as "Playing"
     away: str
     sending: bool
-    heard: frozenset[str] = frozenset()
-    score: float | None = None
-    action: int = 0
-    values: NDArray[np.float32] | None = None
+    heard: list[Controls]
+    score: float | None
+    action: int
+    values: NDArray[np.float32] | None
 
 
 class GameEnded(NamedTuple):

@@ -1,53 +1,77 @@
-"""Owns one game for the window, driven by nobody, a person or an agent."""
+"""Owns one game for the window, driven by nobody, a person, the check or an agent."""
 
+import time
 from collections import deque
 from contextlib import suppress
 
+from app.live.hands import PersonsHands
 from app.live.messages import (
+    Checking,
     GameEnded,
     Halted,
     Hold,
+    Inspect,
+    Inspected,
+    KeepFiles,
     Overhear,
     PictureSlot,
     Play,
+    Rehearse,
     Rest,
+    RunCheck,
     Seen,
     Send,
     Watch,
 )
+from app.setup.timeline import Mark
 from capture.clock import StepClock
+from capture.crops import Pixels
 from capture.errors import GameAway, Problem
 from capture.source import Controls, Setup
 from capture.still import StillSource
 from core.engine import Engine
 from core.policy import Policy
+from core.profile.actions import Move
 from core.profile.model import Profile
+from core.readings.number import NumberReading
 from core.stream import Stream
 from core.worker import Parent
 
 _RETRY_S = 1.0
+_INSPECTION_INTERVAL_S = 0.2
+_CHECK_REPORT_INTERVAL_S = 0.1
+
+
+class _Interrupted(Exception):
+    """An order came during the check."""
 
 
 class LiveGame:
     def __init__(self, parent: Parent, pictures: PictureSlot) -> None:
         self._parent, self._pictures = parent, pictures
+        self._inbox: deque[object] = deque()
         self._order: Watch | Play | None = None
         self._engine: Engine | None = None
         self._shown: Stream | None = None
         self._policy: Policy | None = None
+        self._moves: list[Move] = []
         self._clock = StepClock(1)
-        self._held = self._pressed = frozenset[str]()
+        self._hands = PersonsHands()
         self._script: deque[Controls] = deque()
         self._overhearing = False
+        self._inspected: str | None = None
+        self._next_inspection_s = self._next_check_report_s = 0.0
 
     def run(self) -> None:
         try:
             while True:
                 try:
-                    for message in self._parent.receive(0 if self._shown else _RETRY_S):
-                        self._obey(message)
+                    idle = not self._shown and not self._inbox
+                    self._inbox += self._parent.receive(_RETRY_S if idle else 0)
+                    while self._inbox:
+                        self._obey(self._inbox.popleft())
                     if self._order:
-                        self._step(self._shown or self._open(self._order))
+                        self._step(self._stream())
                 except Problem as problem:
                     self._halt(problem)
         finally:
@@ -60,16 +84,27 @@ class LiveGame:
             case Watch() | Play() | Rest():
                 self._close()
                 self._order = None if isinstance(message, Rest) else message
-            case Hold(keys):
-                self._held, self._pressed = keys, self._pressed | keys
-            case Send(controls) if self._engine:
-                self._engine.come_forward()
+            case Hold(controls):
+                self._hands.add(controls)
+            case Inspect(reading):
+                self._inspected, self._next_inspection_s = reading, 0
+            case Send(controls) if self._order:
+                self._stream().source.come_forward()
                 self._script = deque(controls)
+            case Rehearse(macro) if self._order:
+                self._stream().source.come_forward()
+                self._stream().rehearse(macro)
             case Overhear(enabled):
                 self._overhearing = enabled
-                if enabled and self._engine:
-                    self._engine.streams[0].source.overhear(True)
-                    self._engine.come_forward()
+                if enabled and self._order:
+                    self._stream().source.overhear(True)
+                    self._stream().source.come_forward()
+            case KeepFiles() if self._engine:
+                settings = self._engine.streams[0].source.keep_files()
+                self._close()
+                self._parent.send(settings)
+            case RunCheck() if self._order:
+                self._check()
 
     def _shows(self, profile: Profile) -> bool:
         """Can the open source serve this profile too?"""
@@ -80,72 +115,142 @@ class LiveGame:
         same_size = old.size == profile.size or not (old.size or old.source.on_desktop)
         return same_size and (old.source, old.step_ms) == (profile.source, profile.step_ms)
 
-    def _open(self, order: Watch | Play) -> Stream:
+    def _stream(self) -> Stream:
+        order = self._order
+        assert order
+        if self._shown:
+            return self._shown
         profile = order.profile
         self._engine = self._engine or Engine(profile)
-        self._clock = StepClock(profile.step_ms)
+        self._engine.follow(profile)
+        self._clock, self._moves = StepClock(profile.step_ms), profile.moves
         self._shown = self._engine.streams[0]
-        self._shown.follow(profile)
         if isinstance(order, Play):
             self._engine.come_forward()  # first, so that the stop key works while torch loads
             from agents.algorithms import load_policy
 
             self._policy = load_policy(order.agent, profile)
         elif order.still is not None:
-            still = StillSource(order.still, Setup(profile.step_ms, profile.size))
-            self._shown = Stream(profile, still)
+            self._engine.interrupt()
+            self._shown = Stream(profile, StillSource(order.still, Setup(profile.step_ms, profile.size)))
         return self._shown
 
     def _step(self, stream: Stream) -> None:
         assert self._engine
-        source = self._engine.profile.source
-        sending = source.on_desktop and bool(self._policy or self._script)
+        sending = bool(self._policy or self._script or stream.rehearsing)
         if self._policy:
             for step in self._engine.step(self._policy):
                 if step.episode:
                     self._parent.send(GameEnded(step.episode.score))
+            self._show(stream, sending=sending)
         else:
-            stream.watch(self._controls())
+            self._watch(stream, sending=sending)
+        if isinstance(stream.source, StillSource) or not self._engine.profile.source.real_time:
+            self._clock.wait()
+
+    def _watch(self, stream: Stream, *, sending: bool) -> None:
+        assert self._engine
+        profile, counts = self._engine.profile, stream.in_episode
+        hands = self._hands.next()
+        # On the desktop they reach the game by themselves.
+        controls = None if profile.source.on_desktop else hands
+        controls = self._script.popleft() if self._script else controls
+        step = stream.watch(controls, self._hands.move_among(self._moves))
+        picture = self._show(stream, sending=sending)
+        judged = self._overhearing and counts and not isinstance(stream.source, StillSource)
+        if judged and stream.verdict and picture is not None:
+            episode = step.episode if step else None
+            if mark := Mark.of(profile, stream.verdict, episode, picture):
+                self._parent.send(mark)
+        self._inspect(stream, profile)
+
+    def _show(self, stream: Stream, *, sending: bool) -> Pixels | None:
+        assert self._engine
+        profile, sight, picture = self._engine.profile, stream.sight, None
         with suppress(GameAway):
-            self._pictures.put(stream.source.picture())
-        sight, verdict, choice = stream.sight, stream.verdict, stream.choice
+            self._pictures.put(picture := stream.source.picture())
+        heard = self._engine.streams[0].source.overhear(self._overhearing)
+        for controls in heard:
+            self._hands.add(controls)
         self._parent.send(
             Seen(
                 frames=sight.frames if sight else {},
                 readings=sight.readings if sight else {},
-                reward=verdict.reward if verdict else 0,
-                game_over=bool(verdict and verdict.game_over),
+                offsets=sight.offsets if sight else {},
+                unsure=_unsure_crops(stream, profile),
+                state=_state(stream),
                 away=stream.health.away,
-                sending=sending and not stream.health.away,
-                heard=self._engine.streams[0].source.overhear(self._overhearing),
+                sending=sending and profile.source.on_desktop and not stream.health.away,
+                heard=heard,
                 score=stream.score,
-                action=choice.action,
-                values=choice.values,
+                action=stream.choice.action,
+                values=stream.choice.values,
             )
         )
-        if isinstance(stream.source, StillSource) or not source.real_time:
-            self._clock.wait()
+        return picture
 
-    def _controls(self) -> Controls | None:
-        if self._script:
-            return self._script.popleft()
-        # A press shorter than a step still has to reach the game.
-        keys, self._pressed = self._held | self._pressed, frozenset()
-        return Controls(held=keys) if keys else None
+    def _inspect(self, stream: Stream, profile: Profile) -> None:
+        name = self._inspected or ""
+        crop = stream.sight.crops.get(name) if stream.sight else None
+        if crop is not None and time.monotonic() >= self._next_inspection_s:
+            self._parent.send(Inspected(name, crop, profile.readings[name].inspect(crop)))
+            self._next_inspection_s = time.monotonic() + _INSPECTION_INTERVAL_S
+
+    def _check(self) -> None:
+        from app.check.trial import run_check
+
+        self._stream()
+        assert self._engine
+        with suppress(_Interrupted):
+            self._parent.send(run_check(self._engine, self._report_check))
+        self._shown = None
+
+    def _report_check(self, share: float, words: str) -> None:
+        if time.monotonic() < self._next_check_report_s:
+            return
+        self._next_check_report_s = time.monotonic() + _CHECK_REPORT_INTERVAL_S
+        self._inbox += self._parent.receive()
+        if not all(isinstance(message, Inspect) for message in self._inbox):
+            raise _Interrupted
+        self._show(self._stream(), sending=True)
+        self._parent.send(Checking(share, words))
 
     def _halt(self, problem: Problem) -> None:
-        order = self._order
-        self._close()
+        order, self._order, self._shown = self._order, None, None
         self._parent.send(Halted(str(problem)))
-        # Watching a window is harmless, so it is worth trying again: the game may yet be opened.
-        if not (isinstance(order, Watch) and order.profile.source.on_desktop):
-            self._order = None
+        if isinstance(order, Watch) and not order.profile.source.on_desktop:
+            return  # the user may have quit the game so that it saves its settings, to keep them
+        self._close()
+        if isinstance(order, Watch):
+            self._order = order  # watching is harmless, and the window may yet be opened
 
     def _close(self) -> None:
         if self._engine:
             self._engine.close()
         self._engine = self._shown = self._policy = None
         self._script.clear()
+
+
+def _unsure_crops(stream: Stream, profile: Profile) -> dict[str, Pixels]:
+    if not stream.sight or not stream.sight.unsure:
+        return {}
+    return {
+        name: crop
+        for name, crop in stream.sight.crops.items()
+        if isinstance(profile.readings[name], NumberReading)
+        and stream.sight.readings[name] is None
+        and crop is not None
+    }
+
+
+def _state(stream: Stream) -> str:
+    if not (verdict := stream.verdict):
+        return ""
+    if verdict.game_over:
+        return "Game over"
+    if verdict.prompt:
+        return "A prompt is showing"
+    return "Playing" if stream.in_episode and verdict.playing else "Waiting for play"
 
 
 def work(parent: Parent, pictures: PictureSlot) -> None:

@@ -1,23 +1,27 @@
 """Edits to a profile's boxes. In the app each box has one role, which shares its name."""
 
 import itertools
+import re
 from enum import StrEnum
 from typing import Any
 
 import numpy as np
 
-from capture.crops import Pixels, Rect, size_of
+from app.setup.edits import GOOD_MATCH, likely_check, replaced, rewritten, sized, with_screen
+from capture.crops import Pixels, Rect, scale, size_of
 from capture.errors import BadInput
-from core.profile.model import Box, Profile
-from core.profile.rules import ChangeReward, Check
+from core.following import Follower
+from core.profile.macros import Macro
+from core.profile.model import CONDITIONS, MACROS, Box, Profile
+from core.profile.rules import ChangeReward
 from core.profile.views import View
 from core.readings import AnyReading
-from core.readings.colour import ColourReading
+from core.readings.colour import BarReading, ColourReading
+from core.readings.motion import MotionReading
 from core.readings.number import NumberReading
 from core.readings.picture import PictureReading
-
-# Halfway between a blank and the picture itself, which leaves room for sprites that stray in.
-GOOD_MATCH = 0.5
+from core.readings.screen import ScreenReading
+from core.readings.text import TextReading
 
 
 class Role(StrEnum):
@@ -26,7 +30,11 @@ class Role(StrEnum):
     GAME_OVER = "Game over"
     NUMBER = "Number"
     COLOUR = "Colour"
+    BAR = "Bar"
     PICTURE = "Picture"
+    TEXT = "Text"
+    MOTION = "Motion"
+    SCREEN = "Screen"
 
 
 def part_in(profile: Profile, box: str) -> tuple[str, View | AnyReading] | None:
@@ -35,15 +43,18 @@ def part_in(profile: Profile, box: str) -> tuple[str, View | AnyReading] | None:
     return next(((name, part) for name, part in parts if part.box == box), None)
 
 
+def ends_the_game(profile: Profile, box: str) -> bool:
+    readings = profile.game_over.readings() if profile.game_over else ()
+    return any(profile.readings[name].box == box for name in readings)
+
+
 def role_of(profile: Profile, box: str) -> Role | None:
     match part_in(profile, box):
-        case None:
-            return None
         case (_, View()):
             return Role.VIEW
         case (name, _) if name == profile.score:
             return Role.SCORE
-        case (name, PictureReading()) if profile.game_over and name in profile.game_over.readings():
+        case (_, ScreenReading()) if ends_the_game(profile, box):
             return Role.GAME_OVER
         case (_, reading):
             return Role(reading.kind.capitalize())
@@ -56,31 +67,27 @@ def next_role(profile: Profile) -> Role:
         return Role.VIEW
     if profile.score is None:
         return Role.SCORE
-    return Role.NUMBER if profile.game_over else Role.GAME_OVER
+    return Role.PICTURE if profile.game_over else Role.GAME_OVER
 
 
 def add_box(profile: Profile, rect: Rect, role: Role, picture: Pixels) -> tuple[Profile, str]:
     """`picture` is the whole game, as the user saw it while drawing."""
-    taken = {*profile.boxes, *profile.views, *profile.readings}
-    names = itertools.chain([role.value], (f"{role} {number}" for number in itertools.count(2)))
-    name = next(name for name in names if name not in taken)
-    size = profile.size if profile.boxes else size_of(picture)
-    profile = profile.changed(size=size, boxes=profile.boxes | {name: Box.of(rect)})
-    pixels = pixels_in(profile, name, picture)
+    profile, name = sized(profile, picture), _unused_name(profile, role)
+    profile = profile.changed(boxes=profile.boxes | {name: Box.of(rect)})
+    return _given_role(profile, name, role, picture), name
 
-    if role is Role.VIEW:
-        return with_part(profile, name, View.fitted(name, rect)), name
-    reading: AnyReading = NumberReading(box=name)
-    if role is Role.COLOUR:
-        reading = ColourReading(box=name, colour=colour_name(_commonest_colour(pixels)))
-    elif role in (Role.PICTURE, Role.GAME_OVER):
-        reading = PictureReading.of(name, pixels)
-    profile = with_part(profile, name, reading)
-    if role is Role.SCORE:
-        reward = ChangeReward(kind="rises", reading=name)
-        profile = profile.changed(score=name, rewards=(*profile.rewards, reward))
-    elif role is Role.GAME_OVER:
-        profile = profile.changed(game_over=Check(kind="above", reading=name, value=GOOD_MATCH))
+
+def change_role(profile: Profile, box: str, role: Role, picture: Pixels) -> tuple[Profile, str]:
+    """A box that told of the game's end goes on doing so, in its new way."""
+    rect, was_ending = profile.boxes[box].rect, ends_the_game(profile, box)
+    name = box
+    if re.fullmatch(rf"{role_of(profile, box)}( \d+)?", box) and not was_ending:
+        name = _unused_name(remove_box(profile, box), role)
+    profile = remove_box(profile, box)
+    profile = profile.changed(boxes=profile.boxes | {name: Box.of(rect)})
+    profile = _given_role(profile, name, role, picture)
+    if was_ending and role not in (Role.VIEW, Role.SCORE):
+        profile = profile.changed(game_over=likely_check(name, profile.readings[name]))
     return profile, name
 
 
@@ -91,33 +98,31 @@ def remove_box(profile: Profile, box: str) -> Profile:
     def still_works(rule: Any) -> bool:
         return rule is not None and set(rule.readings()) <= set(readings)
 
+    def pruned(macro: Macro) -> Macro:
+        return macro.changed(steps=[s for s in macro.steps if still_works(Macro(steps=(s,)))])
+
     return profile.changed(
-        boxes={name: kept for name, kept in profile.boxes.items() if name != box},
+        boxes={
+            name: kept if kept.follows in readings else Box.of(kept.rect)
+            for name, kept in profile.boxes.items()
+            if name != box
+        },
         views={name: view for name, view in profile.views.items() if view.box != box},
         readings=readings,
         score=profile.score if profile.score in readings else None,
         rewards=tuple(filter(still_works, profile.rewards)),
-        **{
-            name: None
-            for name in ("playing", "game_over", "life_lost")
-            if not still_works(getattr(profile, name))
-        },
+        prompts=[pruned(prompt) for prompt in profile.prompts if still_works(prompt.when)],
+        **{name: pruned(getattr(profile, name)) for name in MACROS},
+        **{name: None for name in CONDITIONS if not still_works(getattr(profile, name))},
     )
-
-
-def change_role(profile: Profile, box: str, role: Role, picture: Pixels) -> tuple[Profile, str]:
-    rect = profile.boxes[box].rect
-    if len(profile.boxes) == 1:  # a first box sets the size anew
-        rect = rect.rescaled(profile.size, size_of(picture))
-    return add_box(remove_box(profile, box), rect, role, picture)
 
 
 def move_box(profile: Profile, box: str, rect: Rect, picture: Pixels) -> Profile:
     before = profile.boxes[box].rect
     pixels_before = pixels_in(profile, box, picture)
-    profile = profile.changed(boxes=profile.boxes | {box: Box.of(rect)})
+    profile = replaced(profile, ["boxes", box], profile.boxes[box].changed(**rect._asdict()))
     match part_in(profile, box):
-        case (_, PictureReading() as reading):
+        case (_, PictureReading(measure="match") | ScreenReading() as reading):
             if (reading.reader()(pixels_before) or 0) < GOOD_MATCH:
                 raise BadInput(
                     f"Moving “{box}” takes its picture again, and that picture is not showing now. "
@@ -126,32 +131,56 @@ def move_box(profile: Profile, box: str, rect: Rect, picture: Pixels) -> Profile
             return retake_picture(profile, box, picture)
         case (name, View() as view) if _size(view) == _size(View.fitted(box, before)):
             width, height = _size(View.fitted(box, rect))
-            return with_part(
-                profile, name, view.model_copy(update={"width": width, "height": height})
-            )
+            return with_part(profile, name, view.changed(width=width, height=height))
     return profile
 
 
 def retake_picture(profile: Profile, box: str, picture: Pixels) -> Profile:
-    name, _ = part_in(profile, box) or (box, None)
-    return with_part(profile, name, PictureReading.of(box, pixels_in(profile, box, picture)))
+    pixels, rect = pixels_in(profile, box, picture), profile.boxes[box].rect
+    match part_in(profile, box):
+        case (name, ScreenReading()):
+            return with_screen(profile, name, ScreenReading.of(box, pixels))
+        case (name, _):
+            return with_part(profile, name, PictureReading.of(box, pixels, (rect.x, rect.y)))
+    return profile
+
+
+def leaders(profile: Profile, box: str) -> list[str]:
+    """The readings that this box could follow."""
+    return [
+        name
+        for name, reading in profile.readings.items()
+        if isinstance(reading, PictureReading) and reading.measure != "match" and reading.box != box
+    ]
+
+
+def follow(profile: Profile, box: str, leader: str | None, picture: Pixels) -> Profile:
+    """The box stays where it is now, wherever the picture to follow has got to."""
+    assert profile.size
+    game = scale(picture, profile.size)
+
+    def offset(followed: str | None) -> tuple[int, int]:
+        if followed is None:
+            return 0, 0
+        follower = Follower(profile, profile.boxes[box].changed(follows=followed))
+        follower.cut(follower.reach.of(game))
+        return follower.offset
+
+    (old_x, old_y), (new_x, new_y) = offset(profile.boxes[box].follows), offset(leader)
+    rect = profile.boxes[box].rect.moved(old_x - new_x, old_y - new_y)
+    followed: Profile = replaced(profile, ["boxes", box], Box.of(rect).changed(follows=leader))
+    return followed
 
 
 def rename_box(profile: Profile, old: str, new: str) -> Profile:
-    if new != old and new in {*profile.boxes, *profile.views, *profile.readings}:
+    if new != old and new in _names(profile):
         raise BadInput(f"There is already a box called “{new}”.")
 
-    def renamed(data: Any) -> Any:
-        if isinstance(data, tuple):
-            return tuple(map(renamed, data))
-        if not isinstance(data, dict):
-            return data
-        return {
-            key: new if key in ("box", "reading", "score") and value == old else renamed(value)
-            for key, value in data.items()
-        }
+    def rename(table: dict[str, Any]) -> dict[str, Any]:
+        uses = (key for key in ("box", "reading", "score", "follows") if table.get(key) == old)
+        return table | dict.fromkeys(uses, new)
 
-    data = renamed(profile.model_dump())
+    data = rewritten(profile.model_dump(), rename)
     for table in "boxes", "views", "readings":
         data[table] = {new if name == old else name: part for name, part in data[table].items()}
     return Profile(**data)
@@ -164,17 +193,60 @@ def with_part(profile: Profile, name: str, part: View | AnyReading) -> Profile:
 
 
 def pixels_in(profile: Profile, box: str, picture: Pixels) -> Pixels:
-    return profile.boxes[box].rect.rescaled(profile.size, size_of(picture)).of(picture)
+    """At the size that the box was drawn in."""
+    rect = profile.boxes[box].rect
+    return scale(rect.rescaled(profile.size, size_of(picture)).of(picture), rect.size)
 
 
 def colour_name(rgb: Pixels) -> str:
     return "#" + rgb.tobytes().hex()
 
 
-def _commonest_colour(pixels: Pixels) -> Pixels:
+def _given_role(profile: Profile, name: str, role: Role, picture: Pixels) -> Profile:
+    part = _new_part(name, role, profile.boxes[name].rect, pixels_in(profile, name, picture))
+    profile = with_part(profile, name, part)
+    if role is Role.SCORE:
+        reward = ChangeReward(kind="rises", reading=name)
+        return profile.changed(score=name, rewards=(*profile.rewards, reward))
+    if role is Role.GAME_OVER:
+        return profile.changed(game_over=likely_check(name, profile.readings[name]))
+    return profile
+
+
+def _new_part(box: str, role: Role, rect: Rect, pixels: Pixels) -> View | AnyReading:
+    match role:
+        case Role.VIEW:
+            return View.fitted(box, rect)
+        case Role.SCORE | Role.NUMBER:
+            return NumberReading(box=box)
+        case Role.GAME_OVER | Role.SCREEN:
+            return ScreenReading.of(box, pixels)
+        case Role.COLOUR:
+            return ColourReading(box=box, colour=_commonest_colour(pixels))
+        case Role.BAR:
+            upright = rect.height > rect.width
+            colour = _commonest_colour(pixels)
+            return BarReading(box=box, colour=colour, grows="up" if upright else "right")
+        case Role.PICTURE:
+            return PictureReading.of(box, pixels, (rect.x, rect.y))
+        case Role.TEXT:
+            return TextReading(box=box)
+        case Role.MOTION:
+            return MotionReading(box=box)
+
+
+def _names(profile: Profile) -> set[str]:
+    return {*profile.boxes, *profile.views, *profile.readings}
+
+
+def _unused_name(profile: Profile, role: Role) -> str:
+    names = itertools.chain([role.value], (f"{role} {number}" for number in itertools.count(2)))
+    return next(name for name in names if name not in _names(profile))
+
+
+def _commonest_colour(pixels: Pixels) -> str:
     colours, counts = np.unique(pixels.reshape(-1, 3), axis=0, return_counts=True)
-    commonest: Pixels = colours[counts.argmax()]
-    return commonest
+    return colour_name(colours[counts.argmax()])
 
 
 def _size(view: View) -> tuple[int, int]:

@@ -3,16 +3,9 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from app.setup.sentences import condition_in_words
+from core.profile.macros import Until, Wait
 from core.profile.model import Profile
-from core.profile.rules import Check, Condition
-
-COMPARISONS = {
-    "above": "is above",
-    "below": "is below",
-    "rose": "rises",
-    "fell": "falls",
-    "changed": "changes",
-}
 
 
 class Topic(StrEnum):
@@ -31,32 +24,26 @@ class Entry(NamedTuple):
     summary: str
 
 
-def checklist(profile: Profile) -> dict[Topic, Entry]:
+def checklist(profile: Profile, problems: int | None) -> dict[Topic, Entry]:
+    """`problems` is how many the check found, if it has seen this very profile."""
     views = ", ".join(f"{view.width} × {view.height}" for view in profile.views.values())
-    presses = [step.label for step in profile.restart.steps]
-    rules = len(profile.rewards)
+    restart = [step.label for step in profile.restart.steps if not isinstance(step, Wait | Until)]
     ending = condition_in_words(profile, profile.game_over) if profile.game_over else ""
     summaries = {
         Topic.GAME: (profile.name, ""),
         Topic.VIEW: (views, "Draw a box around the action"),
-        Topic.CONTROLS: (", ".join(action.label for action in profile.actions), "Add a key"),
-        Topic.REWARDS: (
-            f"{rules} rule{'s' * (rules > 1)}" * bool(rules),
-            "Draw a box on the score",
+        Topic.CONTROLS: (", ".join(a.label for a in profile.actions), "Add a key or a click"),
+        Topic.REWARDS: (_counted(len(profile.rewards), "rule"), "Draw a box on the score"),
+        Topic.GAME_OVER: (ending, "Box the game-over screen"),
+        Topic.RESTART: (", ".join(restart), "Record how a new game starts"),
+        Topic.PROMPTS: (_counted(len(profile.prompts), "prompt"), "Only if the game stops to ask"),
+        Topic.CHECK: (
+            "Passed" * (problems == 0),
+            _counted(problems or 0, "problem") or "Try it all before training",
         ),
-        Topic.GAME_OVER: (ending, "Draw a box on the game-over screen"),
-        Topic.RESTART: (", ".join(presses), "Record how a new game starts"),
     }
     return {topic: Entry(bool(done), done or todo) for topic, (done, todo) in summaries.items()}
 
 
-def condition_in_words(profile: Profile, condition: Condition) -> str:
-    if isinstance(condition, Check):
-        words = f"{condition.reading} {COMPARISONS[condition.kind]}"
-        if condition.kind in ("above", "below"):
-            words += f" {profile.readings[condition.reading].show(condition.value)}"
-    else:
-        parts = [condition_in_words(profile, part) for part in condition.of]
-        words = (" and " if condition.kind == "all" else " or ").join(parts)
-        words = f"not ({words})" if condition.kind == "not" else f"({words})"
-    return f"{words} for {condition.for_ms / 1000:g} s" if condition.for_ms else words
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count > 1)}" if count else ""

@@ -5,10 +5,12 @@ from functools import partial
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
 
-from app.ui.widgets import choice, label, text_field, tooltip
-from capture.settings import Settings
+from app.ui.widgets import choice, label, text_field, tick, tooltip
+from capture.settings import HIDDEN, Settings
 
 _FAR = 1e9
 
@@ -20,11 +22,11 @@ def settings_form(
     fields = type(settings).model_fields
     for name in fields if only is None else only:
         field = fields[name]
-        if name == "kind" or field.json_schema_extra == {"hidden": True}:
+        if name == "kind" or field.json_schema_extra == HIDDEN:
             continue
         editor = _editor(name, field, getattr(settings, name), partial(on_change, name))
         editor.setObjectName(name)
-        editor.setToolTip(tooltip(field.description or ""))
+        editor.setToolTip(tooltip(" ".join((field.description or "").split())))
         form.addRow(
             label(field.title or name.removesuffix("_ms").replace("_", " ").capitalize()), editor
         )
@@ -50,7 +52,11 @@ class NumberBox(QDoubleSpinBox):
         self.setValue(value)
         self.setMinimumWidth(64)
         self.setMaximumWidth(110)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.valueChanged.connect(on_change)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not change what passes under the pointer
 
     def textFromValue(self, value: float) -> str:
         return self.locale().toString(value, "g", 12).replace(self.locale().groupSeparator(), "")
@@ -61,22 +67,20 @@ def _editor(name: str, field: FieldInfo, value: Any, on_change: Callable[[Any], 
         options = {option: option.capitalize() for option in get_args(field.annotation)}
         return choice(options, value, on_change)
     if isinstance(value, bool):
-        box = QCheckBox()
-        box.setChecked(value)
-        box.toggled.connect(on_change)
-        return box
-    if isinstance(value, int):
-        limits = {
-            key: getattr(c, key) for c in field.metadata for key in ("ge", "le") if hasattr(c, key)
-        }
-        lowest, highest = limits.get("ge", 0), limits.get("le", _FAR)
-        unit = " ms" if name.endswith("_ms") else ""
-        return NumberBox(
-            value,
-            lambda number: on_change(int(number)),
-            lowest=lowest,
-            highest=highest,
-            decimals=0,
-            suffix=unit,
-        )
-    return text_field(value, on_change)
+        return tick("", value, on_change)
+    if not isinstance(value, int | float):
+        return text_field(value, on_change)
+    limits = {
+        key: getattr(c, key) for c in field.metadata for key in ("ge", "le") if hasattr(c, key)
+    }
+    is_whole = field.annotation is int
+    box = NumberBox(
+        value,
+        lambda number: on_change(int(number) if is_whole else number),
+        lowest=limits.get("ge", 0),
+        highest=limits.get("le", _FAR),
+        decimals=0 if is_whole else 2,
+        suffix=" ms" if name.endswith("_ms") else "",
+    )
+    box.setSingleStep(0.05 if box.maximum() <= 1 else 1)
+    return box

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from app.live.messages import GameEnded, Halted, PictureSlot, Seen
+from app.live.messages import Halted, PictureSlot, Seen
 from capture.errors import Problem
 from core.worker import Worker
 
@@ -14,8 +14,8 @@ _POLL_INTERVAL_MS = 16
 class LiveLink(QObject):
     picture = Signal(object)
     seen = Signal(object)
-    game_ended = Signal(object)
     halted = Signal(str)
+    news = Signal(object)  # any other message
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -58,7 +58,7 @@ class LiveLink(QObject):
             match message:
                 case Seen():
                     self.seen.emit(message)
-                case GameEnded():
-                    self.game_ended.emit(message.score)
                 case Halted():
                     self.halted.emit(message.reason)
+                case _:
+                    self.news.emit(message)

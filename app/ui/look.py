@@ -27,11 +27,12 @@ QTabBar::tab {{
     padding: 9px 26px; border-bottom: 3px solid transparent; font-weight: 600; color: {MUTED};
 }}
 QTabBar::tab:selected {{ border-color: {ACCENT}; color: palette(text); }}
+QTabWidget#situations QTabBar::tab {{ padding: 6px 10px; }}
 QListWidget, QFrame#card {{
     background: palette(base); border: 1px solid rgba(127, 135, 150, 70); border-radius: 7px;
 }}
 QListWidget {{ padding: 3px; outline: 0; }}
-QListWidget::item {{ padding: 5px; border-radius: 5px; }}
+QListWidget::item {{ padding: 3px 5px; border-radius: 5px; }}
 QListWidget::item:selected {{ background: rgba(47, 111, 237, 48); color: palette(text); }}
 QLabel#heading {{ font-size: 16px; font-weight: 600; }}
 QLabel#figure {{ font-size: 22px; font-weight: 600; }}

@@ -4,8 +4,10 @@ import html
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -13,6 +15,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QListWidget,
+    QMenu,
     QMessageBox,
     QPushButton,
     QScrollArea,
@@ -55,21 +58,48 @@ def toggle(text: str, on_toggle: Callable[[bool], object]) -> QPushButton:
     return made
 
 
-def remove_button(on_click: Callable[[], object]) -> QToolButton:
+def tick(text: str, ticked: bool, on_toggle: Callable[[bool], object]) -> QCheckBox:
+    made = QCheckBox(text)
+    made.setChecked(ticked)
+    made.toggled.connect(on_toggle)
+    return made
+
+
+def small_button(sign: str, name: str, on_click: Callable[[], object]) -> QToolButton:
     made = QToolButton(autoRaise=True)
-    made.setText("×")
-    made.setToolTip("Remove")
-    made.setAccessibleName("Remove")
+    made.setText(sign)
+    made.setToolTip(name)
+    made.setAccessibleName(name)
     made.clicked.connect(lambda: on_click())
     return made
 
 
+def remove_button(on_click: Callable[[], object]) -> QToolButton:
+    return small_button("×", "Remove", on_click)
+
+
+def menu_button(text: str, entries: Mapping[str, Callable[[], object]]) -> QPushButton:
+    made = QPushButton(text)
+    menu = QMenu(made)
+    for words, act in entries.items():
+        menu.addAction(words).triggered.connect(lambda _=False, act=act: act())
+    made.setMenu(menu)
+    return made
+
+
+class _Choice(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not change what passes under the pointer
+
+
 def choice(options: Mapping[str, str], current: str, on_pick: Callable[[str], object]) -> QComboBox:
     """`options` maps each value to the words shown for it."""
-    made = QComboBox()
+    made = _Choice()
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumContentsLength(6)
     made.addItems(list(options.values()))
+    made.view().setMinimumWidth(made.view().sizeHintForColumn(0) + 24)
+    made.setMaxVisibleItems(16)
     made.setCurrentIndex(list(options).index(current) if current in options else -1)
     made.activated.connect(lambda index: on_pick(list(options)[index]))
     return made
@@ -108,6 +138,14 @@ def row(*items: Item, grow: Item = None) -> QBoxLayout:
 
 def column(*items: Item, grow: Item = None) -> QBoxLayout:
     return _filled(QVBoxLayout(), items, grow)
+
+
+def bare(layout: QLayout) -> QWidget:
+    """A layout as a widget, with no margin of its own."""
+    made = QWidget()
+    layout.setContentsMargins(0, 0, 0, 0)
+    made.setLayout(layout)
+    return made
 
 
 def card(layout: QLayout) -> QFrame:

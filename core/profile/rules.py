@@ -10,6 +10,7 @@ from capture.settings import Settings
 Comparison = Literal[
     "above", "below", "rose", "fell", "changed", "still", "readable", "unreadable"
 ]
+MOST_PARTS = 16
 CHANGES = "rose", "fell", "changed"
 
 
@@ -31,7 +32,7 @@ class Group(Settings):
     """All, any or none of some conditions."""
 
     kind: Literal["all", "any", "not"]
-    of: tuple["Condition", ...] = Field(min_length=1, max_length=16)
+    of: tuple["Condition", ...] = Field(min_length=1, max_length=MOST_PARTS)
     for_ms: int = Field(0, ge=0)
 
     def readings(self) -> Iterator[str]:

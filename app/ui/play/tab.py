@@ -11,7 +11,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from agents.agent_file import Agent, open_agent
-from app.live.messages import Play, Rest, Seen
+from app.live.messages import GameEnded, Play, Rest, Seen
 from app.ui.live_link import LiveLink
 from app.ui.picture import Picture
 from app.ui.play.values import ValueBars
@@ -55,7 +55,7 @@ class PlayTab(QWidget):
         self.setLayout(row(left, centre, right, grow=centre))
         self.link.picture.connect(self.game.show_pixels)
         self.link.seen.connect(self._show_live)
-        self.link.game_ended.connect(self._note_game)
+        self.link.news.connect(self._note_game)
         self.link.halted.connect(self._show_stopped)
 
     @property
@@ -144,8 +144,8 @@ class PlayTab(QWidget):
             self._bars.show_values(seen.values.tolist(), seen.action)
         self.sending_keys.emit(seen.sending)
 
-    def _note_game(self, score: float | None) -> None:
-        if score is not None:
+    def _note_game(self, ended: GameEnded) -> None:
+        if (score := ended.score) is not None:
             self.scores.append(score)
             self._history.setText(
                 f"Last game {figure(score)} · best {figure(max(self.scores))}\n"

@@ -1,18 +1,22 @@
 """What the parts of the Set up tab share: the draft, the live game and the selection."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
 from pydantic import ValidationError
 from PySide6.QtCore import QObject, Signal
 
-from app.live.messages import Rest, Watch
+from app.check.report import Level, Report
+from app.live.messages import Checking, Rest, RunCheck, Seen, Watch
 from app.setup.checklist import Topic
 from app.setup.draft import Draft
 from app.ui.live_link import LiveLink
 from capture.crops import Pixels
 from capture.errors import Problem
+from capture.source import SourceSettings
 from core.profile.model import Profile
 from core.profile.storage import explain
+from core.readings.number import UnsureCrops
 
 
 class Bench(QObject):
@@ -21,15 +25,25 @@ class Bench(QObject):
     refused = Signal(str)
     frozen = Signal(bool)
     picture_changed = Signal(object)
+    check_wanted = Signal()
+    check_changed = Signal()
 
     def __init__(self, parent: QObject, draft: Draft) -> None:
         super().__init__(parent)
         self.draft = draft
         self.topic = Topic.GAME
         self.box: str | None = None
+        self.macro_page = 0
         self.picture: Pixels | None = None
         self.link = LiveLink(self)
         self.link.picture.connect(self._take_picture)
+        self.link.seen.connect(self._collect_unsure)
+        self.link.news.connect(self._take_news)
+        self.link.halted.connect(lambda: self._set_checking(None))
+        self.unsure: defaultdict[str, UnsureCrops] = defaultdict(UnsureCrops)
+        self.checking: Checking | None = None
+        self.report: Report | None = None
+        self._checked: Profile | None = None
         self._still: Pixels | None = None
         self._watching = False
 
@@ -37,8 +51,20 @@ class Bench(QObject):
     def profile(self) -> Profile:
         return self.draft.profile
 
+    @property
+    def is_frozen(self) -> bool:
+        return self._still is not None
+
+    @property
+    def problems(self) -> int | None:
+        """How many the check found, unless the profile has changed since."""
+        if self.report is None or self._checked != self.profile:
+            return None
+        return sum(finding.level is Level.PROBLEM for finding in self.report.findings)
+
     def open(self, draft: Draft, still: Pixels | None = None) -> None:
-        self.draft = draft
+        self.draft, self.report = draft, None
+        self.unsure.clear()
         self._set_picture(still)
         self.topic, self.box = Topic.GAME, None
         self.freeze(still)
@@ -58,6 +84,14 @@ class Bench(QObject):
 
     def set(self, setting: str, value: object) -> None:
         self.edit(lambda profile: profile.changed(**{setting: value}))
+
+    def check(self) -> None:
+        self.check_wanted.emit()
+        self.freeze(None)
+        self.select(Topic.CHECK)
+        self.report, self._checked = None, self.profile
+        self.link.send(RunCheck())
+        self._set_checking(Checking(0, "Starting"))
 
     def edit_box(self, change: Callable[[Profile], tuple[Profile, str]]) -> None:
         """For a change that makes or renames a box, which is then selected."""
@@ -101,10 +135,30 @@ class Bench(QObject):
         self.changed.emit()
 
     def _follow(self) -> None:
+        self._set_checking(None)  # any order ends it
         if self._watching:
             self.link.send(Watch(self.profile, self._still))
         elif self.link.started:
             self.link.send(Rest())
+
+    def _collect_unsure(self, seen: Seen) -> None:
+        for name, crop in seen.unsure.items():
+            self.unsure[name].add(crop)
+
+    def _take_news(self, news: object) -> None:
+        match news:
+            case Checking() if self.checking:
+                self._set_checking(news)
+            case Report() if self.checking:
+                self.report = news
+                self._set_checking(None)
+            case SourceSettings():
+                self.set("source", news)
+
+    def _set_checking(self, checking: Checking | None) -> None:
+        if checking != self.checking:
+            self.checking = checking
+            self.check_changed.emit()
 
     def _take_picture(self, picture: Pixels) -> None:
         if self._still is None:

@@ -1,32 +1,47 @@
 """The selected box: its role, what it shows now, and its settings."""
 
-from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QFormLayout
 
-from app.live.messages import Seen
-from app.setup import boxes
+from app.live.messages import Inspected, Seen
+from app.setup import boxes, edits
 from app.setup.boxes import Role
-from app.ui.form import settings_form
 from app.ui.picture import Picture
-from app.ui.setup.bench import Bench
-from app.ui.setup.panel import Panel
-from app.ui.setup.preview import Preview
-from app.ui.widgets import Item, button, choice, hint, label, text_field, toggle
-from capture.crops import Pixels
+from app.ui.setup.meter import Meter
+from app.ui.setup.panel import Desk, Panel
+from app.ui.widgets import (
+    Banner,
+    Item,
+    bare,
+    button,
+    card,
+    choice,
+    column,
+    hint,
+    label,
+    text_field,
+    tick,
+)
+from capture.crops import Pixels, Point
 from core.profile.model import Profile
-from core.readings.colour import ColourReading
 from core.readings.picture import PictureReading
+from core.readings.reading import Question
 from core.senses import displayable
 
 _ABOUT = {
     Role.VIEW: "The agent sees only this small picture. Check that you could play from it.",
     Role.SCORE: "The game's own score. Box the digits alone, with room for them to grow.",
-    Role.GAME_OVER: "A game ends when the box matches the picture below. Take the picture while "
-    "the game-over screen shows, on a part that is always the same.",
+    Role.GAME_OVER: "A game ends when the box looks as it did when you drew it. If that screen "
+    "varies, show it some more examples.",
     Role.NUMBER: "A number, such as lives or coins, for a rule to use.",
-    Role.COLOUR: "The share of the box that has one colour, such as a health bar.",
-    Role.PICTURE: "How well the box matches the picture below, for a rule to use.",
+    Role.COLOUR: "How much of the box has one colour, or where that colour is.",
+    Role.BAR: "How full a bar is, such as health. Box the whole of its length.",
+    Role.PICTURE: "Draw the box tightly round a sprite or an icon. To count it or to find it, "
+    "choose a measure, then make the box larger.",
+    Role.TEXT: "Whether some words show in the box.",
+    Role.MOTION: "How many pixels have just changed. It is 0 when the box stands still.",
+    Role.SCREEN: "How much the box looks like a screen that you show it, such as a menu.",
 }
 
 
@@ -37,79 +52,120 @@ def value_in_words(profile: Profile, name: str, seen: Seen | None) -> str:
     return "unsure" if value is None else profile.readings[name].show(value)
 
 
-class BoxPanel(Panel):
-    def __init__(self, bench: Bench, box: str, preview: Preview) -> None:
-        super().__init__(bench)
-        self._box, self._preview = box, preview
-        role = boxes.role_of(bench.profile, box)
-        self._part, settings = boxes.part_in(bench.profile, box) or (box, None)
-        self._live = _small_picture()
-        self._value = label(style="figure")
+def small_picture(height: int = 72) -> Picture:
+    picture = Picture()
+    picture.setFixedHeight(height)
+    return picture
 
-        name = text_field(box, self._rename)
+
+class BoxPanel(Panel):
+    def __init__(self, desk: Desk, box: str) -> None:
+        super().__init__(desk)
+        self.box = box
+        self.part, _ = boxes.part_in(self.bench.profile, box) or (box, None)
+        role = boxes.role_of(self.bench.profile, box)
         roles = choice({role: role for role in Role}, role or "", self._change_role)
         roles.setObjectName("role")
         basics = QFormLayout()
-        basics.addRow("Name", name)
+        basics.addRow("Name", text_field(box, self._rename))
         basics.addRow("Role", roles)
-        items: list[Item] = [basics, hint(_ABOUT[role] if role else "Give this box a role.")]
-        items += [self._live] if role is Role.VIEW else [self._live, self._value]
-        if settings:
-            items.append(settings_form(settings, self._change_setting))
-        if isinstance(settings, ColourReading):
-            items.append(toggle("Pick a colour from the game", self._pick_colour))
-            preview.colour_picked.connect(self._take_colour)
-        if isinstance(settings, PictureReading):
-            wanted = _small_picture()
-            wanted.show_pixels(settings.pixels())
-            items += ["Looking for", wanted, button("Take the picture again", self._retake)]
-        delete = button("Delete this box", lambda: bench.edit(lambda p: boxes.remove_box(p, box)))
-        self.lay_out("Box", *items).addWidget(delete)
+        about = hint(_ABOUT[role] if role else "Give this box a role.")
+        delete = button("Delete this box", lambda: self.bench.edit(lambda p: boxes.remove_box(p, box)))
+        self.lay_out("Box", basics, about, *self.details()).addWidget(delete)
 
-    def show_live(self, seen: Seen) -> None:
-        profile, picture = self.bench.profile, self.bench.picture
-        if self._part in seen.frames:
-            self._live.show_pixels(displayable(seen.frames[self._part]))
-        elif picture is not None and self._part not in profile.views:
-            self._live.show_pixels(boxes.pixels_in(profile, self._box, picture))
-        self._value.setText(value_in_words(profile, self._part, seen))
-
-    def leave(self) -> None:
-        self._pick_colour(False)
+    def details(self) -> list[Item]:
+        return []
 
     def _rename(self, name: str) -> None:
         name = name.strip()
-        self.bench.edit_box(lambda profile: (boxes.rename_box(profile, self._box, name), name))
+        self.bench.edit_box(lambda profile: (boxes.rename_box(profile, self.box, name), name))
 
     def _change_role(self, role: str) -> None:
         picture = self.bench.picture
-        if picture is not None and role != boxes.role_of(self.bench.profile, self._box):
-            self.bench.edit_box(lambda p: boxes.change_role(p, self._box, Role(role), picture))
+        if picture is not None and role != boxes.role_of(self.bench.profile, self.box):
+            self.bench.edit_box(lambda p: boxes.change_role(p, self.box, Role(role), picture))
 
-    def _retake(self) -> None:
+
+class ViewPanel(BoxPanel):
+    def details(self) -> list[Item]:
+        self._live = small_picture(100)
+        return [self._live, self.form("views", self.part)]
+
+    def show_live(self, seen: Seen) -> None:
+        if self.part in seen.frames:
+            self._live.show_pixels(displayable(seen.frames[self.part]))
+
+
+class ReadingPanel(BoxPanel):
+    def details(self) -> list[Item]:
+        profile = self.bench.profile
+        self.crop: Pixels | None = None
+        self._understood, self._value, self._warning = small_picture(), label(style="figure"), Banner()
+        self._meter = Meter(edits.threshold_of(profile, self.part))
+        self._meter.setHidden(not profile.readings[self.part].is_share)
+        self._question: Question | None = None
+        self._asking = column()
+        live: list[Item] = [self._understood, self._value, self._meter, self._warning, bare(self._asking)]
+        return [*live, *self.teaching(), self.form("readings", self.part), *self._following()]
+
+    def teaching(self) -> list[Item]:
+        """Ways of showing the reading what to look for."""
+        return []
+
+    def show_live(self, seen: Seen) -> None:
+        self._value.setText(value_in_words(self.bench.profile, self.part, seen))
+        self._meter.show_value(seen.readings.get(self.part) or 0)
+
+    def show_inspection(self, inspected: Inspected) -> None:
+        if inspected.reading != self.part:
+            return
+        self.crop, inspection = inspected.crop, inspected.inspection
+        self._meter.setVisible(self.bench.profile.readings[self.part].is_share)
+        self._understood.show_pixels(inspection.picture)
+        self._warning.say(inspection.warning)
+        if inspection.question and not self._question:  # it stays, though the game moves on
+            self._question = question = inspection.question
+            answers = [
+                button(words.replace("&", "&&"), partial(self._answer, **settings))
+                for words, settings in question.answers.items()
+            ]
+            self._asking.addWidget(card(column(label(question.text, wrap=True), *answers)))
+
+    def retake(self) -> None:
         if (picture := self.bench.picture) is not None:
-            self.bench.edit(lambda profile: boxes.retake_picture(profile, self._box, picture))
+            self.bench.edit(lambda profile: boxes.retake_picture(profile, self.box, picture))
 
-    def _pick_colour(self, picking: bool) -> None:
-        self._preview.picking_colour = picking
+    def _answer(self, **settings: object) -> None:
+        self.put(["readings", self.part], self.bench.profile.readings[self.part].changed(**settings))
 
-    def _take_colour(self, colour: Pixels) -> None:
-        self.bench.edit(self._setting_change("colour", boxes.colour_name(colour)))
+    def _following(self) -> list[Item]:
+        profile = self.bench.profile
+        box, leaders = profile.boxes[self.box], boxes.leaders(profile, self.box)
+        if not leaders and not box.follows:
+            return []
+        options = {"": "Stays where it is"} | {name: f"Moves with {name}" for name in leaders}
+        items: list[Item] = [choice(options, box.follows or "", self._follow)]
+        if box.follows:
+            items.append(tick("Read what lies under it", box.beneath, self.setter("boxes", self.box, "beneath")))
+        return items
 
-    def _change_setting(self, setting: str, value: object) -> None:
-        self.edit_in_place(self._setting_change(setting, value))
-
-    def _setting_change(self, setting: str, value: object) -> Callable[[Profile], Profile]:
-        def change(profile: Profile) -> Profile:
-            found = boxes.part_in(profile, self._box)
-            assert found
-            name, part = found
-            return boxes.with_part(profile, name, type(part)(**dict(part) | {setting: value}))
-
-        return change
+    def _follow(self, leader: str) -> None:
+        if (picture := self.bench.picture) is not None:
+            self.bench.edit(lambda p: boxes.follow(p, self.box, leader or None, picture))
 
 
-def _small_picture() -> Picture:
-    picture = Picture()
-    picture.setFixedHeight(100)
-    return picture
+class ColourPanel(ReadingPanel):
+    def teaching(self) -> list[Item]:
+        request = "Click the colour in the picture."
+        return [button("Pick a colour from the game", partial(self.ask_for_place, request, self._take))]
+
+    def _take(self, _: Point, at: Point) -> None:
+        self.put(["readings", self.part, "colour"], boxes.colour_name(self.preview.colour_at(at)))
+
+
+class PicturePanel(ReadingPanel):
+    def teaching(self) -> list[Item]:
+        reading, wanted = self.bench.profile.readings[self.part], small_picture(48)
+        assert isinstance(reading, PictureReading)
+        wanted.show_pixels(reading.pixels())
+        return ["Looking for", wanted, button("Take the picture again", self.retake)]

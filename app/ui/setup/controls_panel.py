@@ -1,48 +1,98 @@
-"""The agent's actions, added by pressing their keys."""
+"""The agent's actions, added by pressing their keys or by pointing in the picture."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from app.live.messages import Send
+from app.setup.edits import without_action
 from app.setup.recorder import ChordListener
 from app.ui.keyboard import HeldKeys
-from app.ui.setup.bench import Bench
-from app.ui.setup.panel import Panel
-from app.ui.widgets import button, card, choice, hint, label, remove_button, row, toggle
-from capture.keys import key_label
+from app.ui.setup.panel import Desk, Panel
+from app.ui.widgets import (
+    STRETCH,
+    Item,
+    button,
+    card,
+    choice,
+    column,
+    hint,
+    label,
+    menu_button,
+    remove_button,
+    row,
+    toggle,
+)
+from capture.crops import Point
+from capture.keys import BUTTONS, key_label
 from capture.source import HANDS_OFF
-from core.profile.controls import Action
+from core.profile.actions import GROUPS, Action, KeyAction
 
 _TRIAL_MS = 400
+_LONGEST_TRIAL_MS = 3000
+_FIRST_SHIFT_PX = 20
+_REQUESTS = {
+    "Click on a point": ("click", "Click the point in the picture."),
+    "Click anywhere on a grid": ("grid", "Drag from corner to corner of the part to click in."),
+    "Point along a line": ("line", "Drag along the line, such as a paddle's track."),
+    "Drag": ("drag", "Make the drag in the picture."),
+}
+_FIELDS = "button", "columns", "rows", "positions", "right", "down"
 
 
 class ControlsPanel(Panel):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
         self._chords = ChordListener()
         self._add = toggle("Add a key", self._listen)
         self._keys = HeldKeys(self._add)
         self._keys.changed.connect(self._hear)
+        self._count = hint("")
+        mouse = {words: partial(self._ask, *request) for words, request in _REQUESTS.items()}
+        mouse["Move by a distance"] = partial(self._add_pointer, "shift", right=_FIRST_SHIFT_PX)
+        for name in BUTTONS:
+            words = f"{name.removeprefix('mouse_').capitalize()} button, wherever it is"
+            mouse[words] = partial(self.add, ["actions"], {"keys": [name], "tap": True})
         self.lay_out(
             "Controls",
             hint(
-                "At each step the agent picks one of these, or does nothing. Keys pressed together "
-                "make one action. Hold suits moving; tap suits jumping and firing."
+                "At each step the agent picks one action from each group, or none. Keys pressed "
+                "together make one action. Hold suits moving; tap suits jumping and firing."
             ),
-            *(self._row(index, action) for index, action in enumerate(bench.profile.actions)),
-            self._add,
+            row(self._add, menu_button("Add the mouse", mouse)),
+            *(self._card(*numbered) for numbered in enumerate(self.bench.profile.actions)),
+            self._count,
         )
+        self.bench.changed.connect(self._count_moves)
+        self._count_moves()
 
-    def _row(self, index: int, action: Action) -> QWidget:
-        manner = choice(
-            {"hold": "Hold", "tap": "Tap"},
-            "tap" if action.tap else "hold",
-            lambda picked: self.change_item("actions", index, tap=picked == "tap"),
+    def places(self) -> list[Point]:
+        return [place for action in self.bench.profile.actions for place in action.places()]
+
+    def _count_moves(self) -> None:
+        count = len(self.bench.profile.moves)
+        self._count.setText(f"{count} choices in all. The fewer, the faster it learns." * (count > 1))
+
+    def _card(self, index: int, action: Action) -> QWidget:
+        path = "actions", index
+        is_keys = isinstance(action, KeyAction)
+        name = label(key_label(action.keys) if isinstance(action, KeyAction) else _title(action), wrap=True)
+        remove = remove_button(lambda: self.bench.edit(lambda p: without_action(p, index)))
+        group = choice(
+            {str(group): f"Group {group}" for group in GROUPS},
+            str(action.group),
+            lambda picked: self.setter(*path, "group")(int(picked)),
         )
-        keys = label(key_label(action.keys), wrap=True)
-        remove = remove_button(partial(self.replace_item, "actions", index))
-        return card(row(manner, keys, button("Try", partial(self._try, index)), remove, grow=keys))
+        options: list[Item] = [group, STRETCH, button("Try", partial(self._try, index))]
+        if isinstance(action, KeyAction):
+            manner = choice(
+                {"hold": "Hold", "tap": "Tap"},
+                "tap" if action.tap else "hold",
+                lambda picked: self.setter(*path, "tap")(picked == "tap"),
+            )
+            options.insert(0, manner)
+        fields = [] if is_keys else [self.form(*path, only=[f for f in _FIELDS if f in vars(action)])]
+        return card(column(row(name, remove, grow=name), *fields, row(*options)))
 
     def _listen(self, listening: bool) -> None:
         self._add.setText("Press the key now…" if listening else "Add a key")
@@ -51,11 +101,28 @@ class ControlsPanel(Panel):
     def _hear(self, held: frozenset[str]) -> None:
         if chord := self._chords.hear(held):
             self._add.setChecked(False)
-            self.bench.set("actions", (*self.bench.profile.actions, {"keys": chord}))
+            self.add(["actions"], {"keys": chord})
+
+    def _ask(self, kind: str, request: str) -> None:
+        def take(start: Point, end: Point) -> None:
+            self._add_pointer(kind, **{"at": end} if kind == "click" else {"start": start, "end": end})
+
+        self.ask_for_place(request, take)
+
+    def _add_pointer(self, kind: str, **settings: object) -> None:
+        groups = (a.group for a in self.bench.profile.actions if not isinstance(a, KeyAction))
+        self.add(["actions"], {"kind": kind, "group": next(groups, GROUPS[0]), **settings})
 
     def _try(self, index: int) -> None:
         profile = self.bench.profile
-        action = profile.actions[index]
-        steps = 1 if action.tap else _TRIAL_MS // profile.step_ms + 1
+        moves = [move.controls for move in profile.actions[index].moves()]
+        steps = _TRIAL_MS // profile.step_ms + 1 if moves[0].held else 1
+        script = [controls for controls in moves for _ in range(steps)]
         self.bench.freeze(None)
-        self.bench.link.send(Send([action.controls] * steps + [HANDS_OFF]))
+        self.bench.link.send(Send([*script[: _LONGEST_TRIAL_MS // profile.step_ms + 1], HANDS_OFF]))
+
+
+def _title(action: Action) -> str:
+    """It stays true while the fields below it are edited."""
+    titles = {kind: words for words, (kind, _) in _REQUESTS.items()}
+    return titles.get(action.kind, "Move by a distance")

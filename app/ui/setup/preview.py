@@ -1,5 +1,6 @@
 """The live picture of the game, on which boxes are drawn, moved and resized."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -8,6 +9,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QWheel
 from app.setup.dragging import MOVE, Grip, Point, between, dragged, grip_at
 from app.ui import look
 from app.ui.picture import Picture
+from capture import crops
 from capture.crops import Rect, Size, size_of
 
 _GRIP_REACH_PX = 6
@@ -17,6 +19,11 @@ _NUDGES = {
     Qt.Key.Key_Right: (1, 0),
     Qt.Key.Key_Up: (0, -1),
     Qt.Key.Key_Down: (0, 1),
+}
+_BUTTONS = {
+    Qt.MouseButton.LeftButton: "mouse_left",
+    Qt.MouseButton.MiddleButton: "mouse_middle",
+    Qt.MouseButton.RightButton: "mouse_right",
 }
 
 
@@ -37,14 +44,18 @@ class Preview(Picture):
     box_moved = Signal(str, object)
     box_picked = Signal(str)
     box_deleted = Signal(str)
-    colour_picked = Signal(object)
 
     def __init__(self) -> None:
         super().__init__("Opening the game…")
         self.boxes: dict[str, ShownBox] = {}
         self.boxes_size: Size | None = None
         self.selected: str | None = None
-        self.picking_colour = False
+        self.places: list[crops.Point] = []
+        self.placing: Callable[[crops.Point, crops.Point], object] | None = None
+        """Takes the start and the end of the next drag or click, instead of the boxes."""
+        self.player: Callable[[crops.Point, frozenset[str]], object] | None = None
+        """Takes the pointer's place and buttons, while a person plays in the picture."""
+        self._stroke: tuple[crops.Point, crops.Point] | None = None
         self._drag: _Drag | None = None
         self._dragged_rect: Rect | None = None
         self._zoom = 1.0
@@ -71,21 +82,27 @@ class Preview(Picture):
         if drag and drag.box is None and (rect_drawn := self._dragged_rect):
             caption = f"{rect_drawn.width} × {rect_drawn.height}"
             self._paint_box(painter, ShownBox(rect_drawn, look.ACCENT, caption), selected=True)
+        ends = [self._spot_in_widget(point) for point in self._stroke or ()]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(look.WARNING), 2))
+        painter.drawPolyline(ends)
+        painter.setPen(Qt.GlobalColor.white)
+        painter.setBrush(QColor(look.WARNING))
+        for spot in (*map(self._spot_in_widget, self.places), *ends):
+            painter.drawEllipse(spot, 3.5, 3.5)
+
+    def colour_at(self, point: crops.Point) -> crops.Pixels:
+        assert self.pixels is not None
+        spot = Rect(*point, 1, 1).rescaled(self._game_size(), size_of(self.pixels))
+        colour: crops.Pixels = spot.of(self.pixels)[0, 0]
+        return colour
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.pixels is None or event.button() != Qt.MouseButton.LeftButton:
+        if self.pixels is None or self._played(event) or event.button() != Qt.MouseButton.LeftButton:
             return
         point = self._to_game(event.position())
-        if self.picking_colour:
-            spot = dragged(
-                Rect(0, 0, 1, 1),
-                MOVE,
-                dx=point[0] - 0.5,
-                dy=point[1] - 0.5,
-                within=self._game_size(),
-            )
-            spot = spot.rescaled(self._game_size(), size_of(self.pixels))
-            self.colour_picked.emit(spot.of(self.pixels)[0, 0])
+        if self.placing:
+            self._stroke = self._pixel_at(point), self._pixel_at(point)
             return
         name, grip = self._held_at(point) or (None, MOVE)
         self._drag, self._dragged_rect = _Drag(point, name, grip), None
@@ -93,11 +110,13 @@ class Preview(Picture):
             self.box_picked.emit(name)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.pixels is None:
+        if self.pixels is None or self._played(event):
             return
         point, size = self._to_game(event.position()), self._game_size()
-        if not (drag := self._drag):
-            held = None if self.picking_colour else self._held_at(point)
+        if self._stroke:
+            self._stroke = self._stroke[0], self._pixel_at(point)
+        elif not (drag := self._drag):
+            held = None if self.placing else self._held_at(point)
             self.setCursor(_cursor(held[1] if held else None))
         elif drag.box is None:
             self._dragged_rect = between(drag.start, point, within=size)
@@ -109,8 +128,10 @@ class Preview(Picture):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
-        drag, rect = self._drag, self._dragged_rect
-        self._drag = self._dragged_rect = None
+        drag, rect, stroke = self._drag, self._dragged_rect, self._stroke
+        self._drag = self._dragged_rect = self._stroke = None
+        if stroke and self.placing:
+            self.placing(*stroke)
         if not drag:
             return
         if drag.box is not None:
@@ -138,6 +159,21 @@ class Preview(Picture):
         self._pan = QPointF() if zoom == 1 else self._pan + from_corner * (1 - zoom / self._zoom)
         self._zoom = zoom
         self.update()
+
+    def _played(self, event: QMouseEvent) -> bool:
+        if self.player is None or self.placing:
+            return False
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        buttons = frozenset(name for button, name in _BUTTONS.items() if button & event.buttons())
+        self.player(self._pixel_at(self._to_game(event.position())), buttons)
+        return True
+
+    def _pixel_at(self, point: Point) -> crops.Point:
+        dx, dy = point[0] - 0.5, point[1] - 0.5
+        return dragged(Rect(0, 0, 1, 1), MOVE, dx=dx, dy=dy, within=self._game_size())[:2]
+
+    def _spot_in_widget(self, point: crops.Point) -> QPointF:
+        return self.to_widget(Rect(*point, 1, 1)).center()
 
     def _game_size(self) -> Size:
         assert self.pixels is not None

@@ -1,0 +1,116 @@
+"""Changes deep inside a profile."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from capture.crops import Pixels, size_of
+from capture.settings import Settings
+from core.profile.model import Profile
+from core.profile.rules import ActionReward, Check
+from core.readings import AnyReading
+from core.readings.colour import BarReading
+from core.readings.motion import MotionReading
+from core.readings.screen import ScreenReading
+
+Path = Sequence[str | int]
+
+# Halfway between a blank and the picture itself, which leaves room for sprites that stray in.
+GOOD_MATCH = 0.5
+_EMPTY_BAR = 0.02
+_FROZEN_MS = 2000
+
+
+def at(node: Any, path: Path) -> Any:
+    for key in path:
+        node = getattr(node, str(key)) if isinstance(node, Settings) else node[key]
+    return node
+
+
+def replaced(node: Any, path: Path, value: object) -> Any:
+    if not path:
+        return value
+    key, inner = path[0], replaced(at(node, path[:1]), path[1:], value)
+    if isinstance(node, Settings):
+        return node.changed(**{str(key): inner})
+    if isinstance(node, dict):
+        return node | {key: inner}
+    return tuple(inner if index == key else item for index, item in enumerate(node))
+
+
+def appended(node: Any, path: Path, *items: object) -> Any:
+    return replaced(node, path, (*at(node, path), *items))
+
+
+def removed(node: Any, path: Path) -> Any:
+    """`path` leads to an item of a list."""
+    items = at(node, path[:-1])
+    return replaced(node, path[:-1], [item for i, item in enumerate(items) if i != path[-1]])
+
+
+def rewritten(data: Any, rewrite: Callable[[dict[str, Any]], dict[str, Any]]) -> Any:
+    """Dumped settings, with every table at any depth passed through `rewrite`."""
+    if isinstance(data, tuple):
+        return tuple(rewritten(item, rewrite) for item in data)
+    if isinstance(data, dict):
+        return rewrite({key: rewritten(value, rewrite) for key, value in data.items()})
+    return data
+
+
+def sized(profile: Profile, picture: Pixels | None) -> Profile:
+    """The first box or click fixes the size that all are measured in."""
+    return profile if profile.is_placed or picture is None else profile.changed(size=size_of(picture))
+
+
+def without_action(profile: Profile, index: int) -> Profile:
+    """Its rewards go too, and the others stay with their own actions."""
+    rewards = [
+        rule.changed(action=rule.action - 1)
+        if isinstance(rule, ActionReward) and rule.action > index
+        else rule
+        for rule in profile.rewards
+        if not (isinstance(rule, ActionReward) and rule.action == index + 1)
+    ]
+    return profile.changed(actions=removed(profile.actions, [index]), rewards=rewards)
+
+
+def likely_check(name: str, reading: AnyReading) -> Check:
+    """The condition that such a reading is most often made for."""
+    match reading:
+        case MotionReading():
+            return Check(kind="below", reading=name, value=1, for_ms=_FROZEN_MS)
+        case BarReading():
+            return Check(kind="below", reading=name, value=_EMPTY_BAR)
+        case ScreenReading():
+            return Check(kind="above", reading=name, value=reading.suggested_threshold())
+    if reading.is_share:
+        return Check(kind="above", reading=name, value=GOOD_MATCH)
+    return Check(kind="below", reading=name, value=1)
+
+
+def newest_check(profile: Profile) -> Check:
+    return likely_check(*next(reversed(profile.readings.items())))
+
+
+def with_screen(profile: Profile, name: str, screen: ScreenReading) -> Profile:
+    """Thresholds that the user left as suggested follow the new examples."""
+    before = likely_check(name, profile.readings[name]).value
+    suggested = screen.suggested_threshold()
+
+    def follow(table: dict[str, Any]) -> dict[str, Any]:
+        as_suggested = (table.get("reading"), table.get("value")) == (name, before)
+        return table | {"value": suggested} if as_suggested else table
+
+    return Profile(**rewritten(replaced(profile, ["readings", name], screen).model_dump(), follow))
+
+
+def threshold_of(profile: Profile, reading: str) -> float | None:
+    """What the first rule that compares this reading compares it with."""
+    found: list[float] = []
+
+    def note(table: dict[str, Any]) -> dict[str, Any]:
+        if table.get("reading") == reading and table.get("kind") in ("above", "below"):
+            found.append(table["value"])
+        return table
+
+    rewritten(profile.model_dump(exclude={"readings"}), note)
+    return next(iter(found), None)

@@ -1,0 +1,51 @@
+"""Rules in words."""
+
+from core.profile.model import Profile
+from core.profile.rules import ActionReward, ChangeReward, Check, Condition, Reward, StepReward
+from core.steps import Ending
+
+COMPARISONS = {
+    "above": "is above",
+    "below": "is below",
+    "rose": "rises",
+    "fell": "falls",
+    "changed": "changes",
+    "still": "stays the same",
+    "readable": "can be read",
+    "unreadable": "cannot be read",
+}
+CHANGES = {"rises": "rises", "falls": "falls", "best": "beats its best"}
+ENDINGS = {
+    Ending.GAME_OVER: "Game over",
+    Ending.TIME_LIMIT: "Out of time",
+    Ending.CUT_SHORT: "Cut short",
+}
+
+
+def condition_in_words(profile: Profile, condition: Condition) -> str:
+    if isinstance(condition, Check):
+        words = f"{condition.reading} {COMPARISONS[condition.kind]}"
+        if condition.kind in ("above", "below"):
+            words += f" {profile.readings[condition.reading].show(condition.value)}"
+    else:
+        parts = [condition_in_words(profile, part) for part in condition.of]
+        words = (" and " if condition.kind == "all" else " or ").join(parts)
+        words = f"not ({words})" if condition.kind == "not" else f"({words})"
+    return f"{words} for {condition.for_ms / 1000:g} s" if condition.for_ms else words
+
+
+def reward_in_words(profile: Profile, rule: Reward) -> str:
+    """What it is given for."""
+    match rule:
+        case ChangeReward():
+            return f"{rule.reading} {CHANGES[rule.kind]}"
+        case StepReward():
+            return "each step"
+        case ActionReward():
+            return action_names(profile)[rule.action]
+    return condition_in_words(profile, rule.condition)
+
+
+def action_names(profile: Profile) -> list[str]:
+    """In the order that rewards count them in."""
+    return ["Doing nothing", *(action.label for action in profile.actions)]
