@@ -27,7 +27,7 @@ _USERS_SESSION = (
     "QT_QPA_PLATFORM", "GDK_BACKEND", "SDL_VIDEODRIVER",
 )  # fmt: skip
 _FAMILY_LOCAL = 256
-_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 36, 38
 _GRACE_S = 2
 _SAVING_S = 5
 
@@ -115,6 +115,10 @@ def _environment(folder: Path, display: str, cookie_file: Path) -> dict[str, str
     }
 
 
+def _switch_on(process_option: int) -> None:
+    ctypes.CDLL(None).prctl(process_option, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+
+
 def _tell(**news: str) -> None:
     with suppress(OSError):
         os.write(sys.stdout.fileno(), f"{json.dumps(news)}\n".encode())
@@ -145,7 +149,11 @@ def _play(launch: Launch, environment: dict[str, str], log: Path) -> str:
     while launch.speed == 1 and not claim_launch(launch.command):
         if _has_order(0.05):
             return "was closed before it began."
-    command = launch.command if launch.speed == 1 else sped_up(launch.command, launch.speed)
+    command = launch.command
+    if launch.speed != 1:
+        # Linux preloads nothing into a set-group-id program, which many games are for their scores.
+        _switch_on(_PR_SET_NO_NEW_PRIVS)
+        command = sped_up(command, launch.speed)
     with ExitStack() as stack:
         output = stack.enter_context(log.open("wb"))
         game = stack.enter_context(
@@ -164,7 +172,7 @@ def _play(launch: Launch, environment: dict[str, str], log: Path) -> str:
 def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     # Where nobody else collects orphans, as in a container, an ended game would seem to live on.
-    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    _switch_on(_PR_SET_CHILD_SUBREAPER)
     if not (order := sys.stdin.readline()):
         return
     launch = Launch(*json.loads(order))
