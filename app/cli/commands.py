@@ -122,6 +122,25 @@ def play(
 
 
 @commands.command()
+def check(
+    profile: Annotated[str, Argument(help="A profile file, or a bundled name.")],
+    seed: Seed = None,
+    as_json: AsJson = False,
+    game: Game = None,
+    assignments: Assignments = None,
+    trust: Trust = False,
+) -> None:
+    """Play at random for a short while, and say what is wrong with a set-up."""
+    from app.cli import checking
+    from app.cli.terminal import prepared
+    from core.profile.storage import load_profile
+
+    ready = prepared(load_profile(profile), game, assignments or [], trust)
+    if not checking.check(ready, seed, as_json):
+        raise typer.Exit(_FAILED)
+
+
+@commands.command()
 def status(run: Annotated[Path, Argument(help="A run folder.")], as_json: AsJson = False) -> None:
     """Show how a run is doing."""
     from app.cli import training

@@ -1,0 +1,73 @@
+"""How games end, and how they begin."""
+
+from collections.abc import Iterator
+
+from app.check.evidence import Evidence, Game
+from app.check.findings.views import nothing_moves
+from app.check.report import Finding, Level
+from app.check.words import counted, duration
+from app.setup.checklist import Topic
+from core.profile.model import Profile
+from core.steps import Ending
+
+_AT_ONCE_S = 0.5
+_MOST = 0.8
+_CHOSEN_TIME_LIMIT_S = 120  # a longer one is a safety net, unless the game scores up to it
+_ALIKE_GAMES, _ALIKE_STEPS = 10, 100
+
+
+def findings(profile: Profile, evidence: Evidence) -> Iterator[Finding]:
+    reading = next(profile.game_over.readings(), None) if profile.game_over else None
+    box = profile.readings[reading].box if reading else None
+    if _ends_at_once(profile, evidence):
+        yield Finding(
+            "game_over_at_once",
+            Level.PROBLEM,
+            "Games were over as soon as they began.",
+            "Play, and watch the meter of Game over: it must stay off until you lose. Move its "
+            "box or threshold, or make it wait for longer before it counts.",
+            Topic.GAME_OVER,
+            box,
+        )
+        return
+    if not evidence.ended(Ending.GAME_OVER) and not evidence.halt:
+        yield _never_over(profile, evidence, box)
+    likeness = evidence.likeness
+    is_proven = likeness.same_games >= _ALIKE_GAMES or likeness.same_steps >= _ALIKE_STEPS
+    if is_proven and not likeness.differed and not nothing_moves(evidence):
+        yield Finding(
+            "games_alike",
+            Level.ADVICE,
+            "Every game starts alike: the same moves gave the very same pictures.",
+            "The agent may learn one game by heart. If the game has a setting for random levels "
+            "or starts, turn it on, and see that a restart does not load a saved game.",
+            Topic.RESTART,
+        )
+
+
+def _ends_at_once(profile: Profile, evidence: Evidence) -> bool:
+    soon_s = _AT_ONCE_S + (profile.game_over.for_ms / 1000 if profile.game_over else 0)
+    games = [game for game in evidence.random_games if game.is_whole and game.ending]
+    brief = [game for game in games if game.over_at_s is not None and game.over_at_s <= soon_s]
+    return len(brief) >= max(_MOST * len(games), 2)
+
+
+def _never_over(profile: Profile, evidence: Evidence, box: str | None) -> Finding:
+    played = duration(sum(game.seconds for game in evidence.games))
+    headline = f"No game over came in {played} of play."
+    fix = (
+        "Lose a game yourself, and see that Game over lights up. If not, set it up again."
+        if profile.game_over
+        else "Lose a game, and draw a box on what shows that it is over."
+    )
+    if others := [game for game in evidence.ended() if _ends_in_good_time(game)]:
+        headline += f" {counted(len(others), 'game')} ended in another way."
+        fix += " If this game cannot be lost, all is well."
+    level = Level.ADVICE if others else Level.PROBLEM
+    return Finding("game_over_never", level, headline, fix, Topic.GAME_OVER, box)
+
+
+def _ends_in_good_time(game: Game) -> bool:
+    if game.ending is Ending.CUT_SHORT or game.seconds <= _CHOSEN_TIME_LIMIT_S + 1:
+        return True
+    return bool(game.scored_at_s) and game.scored_at_s[-1] > game.seconds * _MOST

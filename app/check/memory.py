@@ -1,0 +1,47 @@
+"""How much memory a training will take."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import psutil
+
+from agents.plan import make_plan
+from capture.errors import BadInput
+from capture.program import ProgramSettings
+from core.profile.model import Profile
+
+_MB = 1 << 20
+# Resident sizes, measured on Linux with the learner on the CPU. See docs/check.md.
+_SUPERVISOR_MB, _LEARNER_MB, _ACTOR_MB = 80, 380, 360
+
+
+class Memory(NamedTuple):
+    replay_mb: int = 0
+    rest_mb: int = 0
+    free_mb: int = 0
+    refusal: str = ""  # why no training could be planned
+
+    @property
+    def total_mb(self) -> int:
+        return self.replay_mb + self.rest_mb
+
+
+def memory_needed(profile: Profile) -> Memory:
+    """Call it while one copy of the game is open."""
+    try:
+        plan = make_plan(profile)
+    except BadInput as refusal:
+        return Memory(refusal=str(refusal))
+    rest_mb = _SUPERVISOR_MB + _LEARNER_MB + plan.actors * _ACTOR_MB
+    if isinstance(profile.source, ProgramSettings):
+        rest_mb += plan.copies * _launched_mb()
+    return Memory(plan.replay_mb, rest_mb, psutil.virtual_memory().available // _MB)
+
+
+def _launched_mb() -> int:
+    """The game and its private display are this process's descendants."""
+    total = 0
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            total += child.memory_info().rss
+    return total // _MB

@@ -1,0 +1,73 @@
+"""How fast a sped-up program really runs, from how its picture moves when nobody plays."""
+
+import statistics
+
+import numpy as np
+
+from app.check.player import Player, speed_of
+from capture.crops import Pixels
+from core.engine import Engine
+
+_FILM_S = 10
+_FILM_STEPS = 60
+_FAINT = 12  # of 255
+_SPANS = 4, 8, 16  # in steps
+_LONGEST_SPAN = 24
+_FEWEST_WINDOWS = 10
+_STILL_GROWING = 1.5
+
+Film = list[list[Pixels]]  # the views at each step of each game
+
+
+def real_speed(player: Player, seed: int) -> float | None:
+    """None if the picture shows too little of the game's pace."""
+    profile = player.profile
+    views = {name: view.changed(moving_only=False) for name, view in profile.views.items()}
+    plain = profile.changed(views=views)
+    player.open_afresh(seed, plain)
+    fast = _film(player, 0)
+    with Engine(plain.changed(source=profile.source.changed(speed=1)), seed=seed) as engine:
+        usual = _film(Player(engine, player.meter), 0.5)
+    pace = relative_pace(fast, usual)
+    return None if pace is None else pace * speed_of(profile)
+
+
+def relative_pace(film: Film, usual: Film) -> float | None:
+    """How many steps the usual game needs to move as far as this one does in a step."""
+    swept, usually = _swept(film), _swept(usual)
+    spans = [span for span in _SPANS if span < min(len(swept), len(usually))]
+    # Something that only blinks or turns on the spot soon stops touching new pixels.
+    if len(spans) < 2 or usually[spans[-1]] <= _STILL_GROWING * usually[spans[0]]:
+        return None
+    steps = range(len(usually))
+    return statistics.median(float(np.interp(swept[s], usually, steps)) / s for s in spans) or None
+
+
+def _film(player: Player, share_done: float) -> Film:
+    stream, step_ms = player.stream, player.profile.step_ms
+    wanted, filmed, film = max(_FILM_S * 1000 // step_ms, _FILM_STEPS), 0, Film()
+    while filmed < wanted:
+        player.meter.reach(share_done + filmed / wanted / 2)
+        step = player.look(0)
+        if step and step.first:
+            film.append([])
+        if stream.sight and stream.in_episode:
+            pixels = np.concatenate([frame.ravel() for frame in stream.sight.frames.values()])
+            steps = max(round(stream.sight.duration_ms / step_ms), 1)  # more than one when late
+            film[-1] += [pixels] * steps
+            filmed += steps
+    return film
+
+
+def _swept(film: Film) -> list[float]:
+    """How many pixels change at some time within 0, 1, 2... steps."""
+    games = [np.array(game, np.int16) for game in film if len(game) > 1]
+    touched = [np.abs(np.diff(game, axis=0)) > _FAINT for game in games]
+    swept = [0.0]
+    while len(swept) <= _LONGEST_SPAN and sum(map(len, touched)) >= _FEWEST_WINDOWS:
+        counts = np.concatenate([windows.sum(axis=1) for windows in touched])
+        # Capped, so that one change of scene does not pass for speed.
+        usual = np.minimum(counts, 3 * np.median(counts[counts > 0])) if counts.any() else counts
+        swept.append(max(float(usual.mean()), swept[-1]))
+        touched = [windows[:-1] | windows[1:] for windows in touched]
+    return swept
