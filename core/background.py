@@ -23,4 +23,5 @@ class BackgroundHider:
             self._background = view.astype(np.float32)
             return np.zeros_like(view)
         self._background += difference * min(duration_ms / _FADE_MS, 1)
-        return distance.astype(np.uint8)
+        moving: Pixels = distance.astype(np.uint8)
+        return moving

@@ -262,7 +262,9 @@ class Stream:
             yield
         self._has_looked = True
         hands_off = self._watching and not self.rehearsing
-        self.sight = self._senses.step(self.source, self._persons_controls if hands_off else controls)
+        self.sight = self._senses.step(
+            self.source, self._persons_controls if hands_off else controls
+        )
         self.health.away = ""
         self.verdict = self._referee.judge(self.sight.readings, self.sight.duration_ms, move)
         if self._open:

@@ -132,7 +132,9 @@ class LiveGame:
             self._policy = load_policy(order.agent, profile)
         elif order.still is not None:
             self._engine.interrupt()
-            self._shown = Stream(profile, StillSource(order.still, Setup(profile.step_ms, profile.size)))
+            self._shown = Stream(
+                profile, StillSource(order.still, Setup(profile.step_ms, profile.size))
+            )
         return self._shown
 
     def _step(self, stream: Stream) -> None:

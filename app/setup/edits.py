@@ -58,7 +58,9 @@ def rewritten(data: Any, rewrite: Callable[[dict[str, Any]], dict[str, Any]]) ->
 
 def sized(profile: Profile, picture: Pixels | None) -> Profile:
     """The first box or click fixes the size that all are measured in."""
-    return profile if profile.is_placed or picture is None else profile.changed(size=size_of(picture))
+    return (
+        profile if profile.is_placed or picture is None else profile.changed(size=size_of(picture))
+    )
 
 
 def without_action(profile: Profile, index: int) -> Profile:

@@ -38,7 +38,9 @@ class MacroRecorder:
         chord = self._chords.hear(controls.held)
         if bool(controls.held) == self._pressing:
             return
-        lasted_ms = int(min(max(round((now_s - self._since_s) * 1000, -1), _SHORTEST_MS), LONGEST_MS))
+        lasted_ms = int(
+            min(max(round((now_s - self._since_s) * 1000, -1), _SHORTEST_MS), LONGEST_MS)
+        )
         self._pressing, self._since_s = bool(controls.held), now_s
         if chord:
             self.steps.append(self._gesture(chord, lasted_ms, controls.point))
@@ -54,4 +56,6 @@ class MacroRecorder:
 
 
 def click_or_drag(start: Point, end: Point) -> Click | Drag:
-    return Click(at=start) if math.dist(start, end) < _SHORTEST_DRAG_PX else Drag(start=start, end=end)
+    return (
+        Click(at=start) if math.dist(start, end) < _SHORTEST_DRAG_PX else Drag(start=start, end=end)
+    )

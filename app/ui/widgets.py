@@ -47,6 +47,7 @@ def tooltip(text: str) -> str:
 def button(text: str, on_click: Callable[[], object], *, primary: bool = False) -> QPushButton:
     made = QPushButton(text)
     made.setObjectName("primary" if primary else "")
+    made.setAutoDefault(False)  # in a dialog, Enter is for the field that has the keyboard
     made.clicked.connect(lambda: on_click())
     return made
 

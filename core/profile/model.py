@@ -121,7 +121,9 @@ class Profile(Settings):
     @model_validator(mode="after")
     def _pictures_can_be_found(self) -> Self:
         for name, reading in self.readings.items():
-            if isinstance(reading, PictureReading) and not reading.fits(self.boxes[reading.box].rect):
+            if isinstance(reading, PictureReading) and not reading.fits(
+                self.boxes[reading.box].rect
+            ):
                 raise ValueError(f"the box of {name!r} is smaller than the picture to find in it")
         for name, box in self.boxes.items():
             if box.follows is None:

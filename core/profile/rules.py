@@ -7,9 +7,7 @@ from pydantic import Field
 
 from capture.settings import Settings
 
-Comparison = Literal[
-    "above", "below", "rose", "fell", "changed", "still", "readable", "unreadable"
-]
+Comparison = Literal["above", "below", "rose", "fell", "changed", "still", "readable", "unreadable"]
 MOST_PARTS = 16
 CHANGES = "rose", "fell", "changed"
 
@@ -44,7 +42,7 @@ Condition = Annotated[Check | Group, Field(discriminator="kind")]
 
 
 class ChangeReward(Settings):
-    """Give `amount` for every `per` that a reading rises, falls or beats its best of the episode."""
+    """Give `amount` for every `per` that a reading rises, falls or beats the episode's best."""
 
     kind: Literal["rises", "falls", "best"]
     reading: str

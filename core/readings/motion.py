@@ -29,6 +29,8 @@ class MotionReading(Reading):
             if before is None or before.shape != last.shape:
                 return None
             difference = cv2.absdiff(before, last)
-            return cv2.countNonZero(cv2.threshold(difference, self.tolerance, 1, cv2.THRESH_BINARY)[1])
+            return cv2.countNonZero(
+                cv2.threshold(difference, self.tolerance, 1, cv2.THRESH_BINARY)[1]
+            )
 
         return moved

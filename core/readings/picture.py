@@ -48,7 +48,9 @@ class Finder:
             if match < self._least_match:
                 break
             found.append(Rect(x, y, *self.size))
-            matches[max(y - apart_y + 1, 0) : y + apart_y, max(x - apart_x + 1, 0) : x + apart_x] = 0
+            matches[
+                max(y - apart_y + 1, 0) : y + apart_y, max(x - apart_x + 1, 0) : x + apart_x
+            ] = 0
         return found
 
     def _matches(self, pixels: Pixels) -> NDArray[np.float32]:

@@ -56,7 +56,9 @@ class ScreenReading(Reading):
 
     def inspect(self, pixels: Pixels) -> Inspection:
         highest_other, lowest_own = self.margins()
-        warning = "The two kinds of example overlap. Forget them, and record each at the right time."
+        warning = (
+            "The two kinds of example overlap. Forget them, and record each at the right time."
+        )
         return Inspection(pixels, warning * (highest_other >= lowest_own))
 
 

@@ -6,7 +6,7 @@ _NEAR_THE_START = 0.05
 
 
 class Believer:
-    """An unusual change counts once the next reading bears it out, so a lone wild one never does."""
+    """An unusual change counts once the next reading bears it out: a lone wild one never does."""
 
     def __init__(self) -> None:
         self._value: float | None = None

@@ -52,7 +52,9 @@ class Referee:
         """`move` is what was chosen for this moment, if it was the agent's turn."""
         now = self._believed(readings, duration_ms)
         moment = Moment(readings, now, self.last_sure, duration_ms)
-        self.last_sure = self.last_sure | {n: value for n, value in now.items() if value is not None}
+        self.last_sure = self.last_sure | {
+            n: value for n, value in now.items() if value is not None
+        }
         if self._gate and (gate := self._gate.test(moment)) is not None:
             self._playing = gate
         prompts = [prompt for prompt, watch in self._prompts if watch.test(moment)]

@@ -2,14 +2,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.setup import boxes
+from app.live.hands import PersonsHands
+from app.setup import boxes, edits
 from app.setup.boxes import Role
 from app.setup.draft import Draft
 from app.setup.dragging import MOVE, Grip, dragged, grip_at
 from app.setup.recorder import MacroRecorder
 from capture.crops import Rect
 from capture.errors import BadInput
-from core.profile.controls import Press, Wait
+from capture.source import Controls
+from core.profile.macros import Click, Drag, Press, Wait
 from core.profile.storage import load_profile
 from resources.games.bounce_art import court
 
@@ -67,5 +69,51 @@ def test_even_a_small_box_has_a_middle_and_corners():
 def test_a_macro_keeps_chords_and_pauses_but_not_the_time_before_it():
     recorder = MacroRecorder()
     for second, held in (0, ""), (5, "ctrl"), (5.1, "ctrl n"), (5.3, ""), (7, "y"), (7.01, ""):
-        recorder.hear(set(held.split()), second)
-    assert recorder.macro == [Press(keys=["ctrl", "n"], ms=300), Wait(ms=1700), Press(keys=["y"])]
+        recorder.hear(Controls(frozenset(held.split())), second)
+    assert recorder.steps == [Press(keys=["ctrl", "n"], ms=300), Wait(ms=1700), Press(keys=["y"])]
+
+
+def test_a_macro_tells_clicks_from_drags():
+    recorder = MacroRecorder()
+    strokes = [("mouse_left", (9, 9)), ("", (10, 9)), ("mouse_right", (5, 5)), ("", (5, 50))]
+    for second, (held, point) in enumerate(strokes):
+        recorder.hear(Controls(frozenset(held.split()), point=point), second)
+    drag = Drag(start=(5, 5), end=(5, 50), button="right")
+    assert recorder.steps == [Click(at=(9, 9)), Wait(ms=1000), drag]
+
+
+def test_a_click_quicker_than_a_step_reaches_the_game_where_it_was_made():
+    hands, button = PersonsHands(), frozenset({"mouse_left"})
+    for x, held in enumerate([frozenset()] * 3 + [button] * 4 + [frozenset()]):
+        hands.add(Controls(held, point=(x, 0)))
+    dealt = [(bool(controls.held), controls.point[0]) for controls in iter(hands.next, None)]
+    assert dealt == [(False, 2), (True, 3), (True, 6), (False, 7)]
+
+
+def test_rewards_stay_with_their_actions_when_one_is_removed():
+    rules = [{"kind": "action", "action": number, "amount": number} for number in range(3)]
+    profile = edits.without_action(BOUNCE.changed(rewards=rules), 0)
+    assert [(rule.action, rule.amount) for rule in profile.rewards] == [(0, 0), (1, 2)]
+
+
+def test_removing_a_box_takes_the_macro_steps_and_prompts_that_need_it():
+    low = {"kind": "below", "reading": "Lives", "value": 0.1}
+    steps = [{"kind": "until", "condition": low}, *BOUNCE.restart.steps]
+    profile = BOUNCE.changed(restart={"steps": steps}, prompts=[{"when": low}], cut_short=low)
+    assert boxes.remove_box(profile, "Lives") == boxes.remove_box(BOUNCE, "Lives")
+
+
+def test_a_game_over_box_keeps_its_job_in_another_role():
+    profile, name = boxes.change_role(BOUNCE, "Game over", Role.MOTION, court(0, 3))
+    assert (name, profile.game_over.kind, profile.game_over.reading) == (name, "below", "Game over")
+
+
+def test_a_suggested_threshold_follows_the_examples_but_a_typed_one_stays():
+    profile, name = boxes.change_role(BOUNCE, "Game over", Role.GAME_OVER, court(0, 0))
+    crops = [boxes.pixels_in(profile, name, court(0, 3))]
+    crops.append(crops[0] // 2 + boxes.pixels_in(profile, name, court(0, 0)) // 2)
+    screen = profile.readings[name].taught(crops, showing=False)
+    suggested = edits.with_screen(profile, name, screen).game_over.value
+    assert suggested == screen.suggested_threshold() > 0.5
+    typed = edits.replaced(profile, ["game_over", "value"], 0.9)
+    assert edits.with_screen(typed, name, screen).game_over.value == 0.9

@@ -53,7 +53,10 @@ def test_behind_the_gate_nothing_is_sent_and_late_news_goes_to_the_last_step(use
             self.prize = self.over = self.state == 3
 
     use_probe(DeathScene)
-    once, farmed = {"kind": "when", "condition": lit("prize")}, {"kind": "while", "condition": lit("busy")}
+    once, farmed = (
+        {"kind": "when", "condition": lit("prize")},
+        {"kind": "while", "condition": lit("busy")},
+    )
     profile = probe_profile(playing={"kind": "not", "of": [lit("busy")]}, rewards=[once, farmed])
     first, last, *_ = steps_of(profile, Repeat(1), 20)
     assert first.first and (last.action, last.reward, last.ending) == (1, 2, Ending.GAME_OVER)

@@ -106,7 +106,9 @@ def test_a_relaunch_is_followed_by_the_first_start(keys_in_menus):
 
 
 def test_waiting_for_what_never_comes_times_out_and_is_tried_again(keys_in_menus):
-    hanging = macro(press("b"), {"kind": "until", "condition": lit("prize")}, timeout_ms=100, tries=3)
+    hanging = macro(
+        press("b"), {"kind": "until", "condition": lit("prize")}, timeout_ms=100, tries=3
+    )
     with pytest.raises(MacroFailed, match="No new game began in 3 tries"):
         steps_of(probe_profile(start=hanging), Repeat(0), 100)
     assert keys_in_menus == ["stray b"] * 3

@@ -77,7 +77,14 @@ def test_points_that_the_game_takes_away_count_against_it():
 
 
 def test_only_a_new_best_is_rewarded():
-    assert rewards([2, 4, 1, 4, None, 5], {"kind": "best", "reading": "Score"}) == [0, 2, 0, 0, 0, 1]
+    assert rewards([2, 4, 1, 4, None, 5], {"kind": "best", "reading": "Score"}) == [
+        0,
+        2,
+        0,
+        0,
+        0,
+        1,
+    ]
 
 
 def test_steps_and_actions_are_rewarded_only_on_the_agents_turn():

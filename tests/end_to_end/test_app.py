@@ -1,12 +1,12 @@
 """The main job, with real windows, clicks and keys."""
 
 import pytest
+from core.profile.controls import Action
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QComboBox, QPushButton
 
 from app.setup.checklist import Topic
 from app.ui.form import NumberBox
-from core.profile.controls import Action
 from core.profile.storage import load_profile
 from tests.support.programs import as_json, pixelpupil
 

@@ -1,4 +1,4 @@
-"""A bar for each action, showing the reward that the agent expects from it."""
+"""A bar for each action, or the best of many, showing the reward that the agent expects from it."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from app.ui import look
 from app.ui.widgets import tooltip
 
 _ROW_PX, _BAR_PX = 36, 8
+_MOST_ROWS = 8
 
 
 class ValueBars(QWidget):
@@ -23,7 +24,7 @@ class ValueBars(QWidget):
         self._values: Sequence[float] = []
         self._chosen = -1
         self._lowest = self._highest = 0.0
-        self.setFixedHeight(_ROW_PX * min(len(labels), 8))
+        self.setFixedHeight(_ROW_PX * min(len(labels), _MOST_ROWS))
         self.update()
 
     def show_values(self, values: Sequence[float], chosen: int) -> None:
@@ -35,15 +36,17 @@ class ValueBars(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index, name in enumerate(self._labels):
-                self._paint_row(painter, index, name)
+            shown = list(range(len(self._labels)))
+            if len(shown) > _MOST_ROWS and self._values:
+                shown.sort(key=lambda index: -self._values[index])
+            for row, index in enumerate(shown[:_MOST_ROWS]):
+                self._paint_row(painter, row, index)
 
-    def _paint_row(self, painter: QPainter, index: int, name: str) -> None:
-        pitch = self.height() / len(self._labels)
-        line = QRectF(0, index * pitch, self.width(), pitch)
+    def _paint_row(self, painter: QPainter, row: int, index: int) -> None:
+        line = QRectF(0, row * _ROW_PX, self.width(), _ROW_PX)
         track = QRectF(0, line.bottom() - _BAR_PX * 1.8, self.width(), _BAR_PX)
         painter.setPen(self.palette().text().color())
-        painter.drawText(line, Qt.AlignmentFlag.AlignLeft, name)
+        painter.drawText(line, Qt.AlignmentFlag.AlignLeft, self._labels[index])
         bars = [(track, QColor(127, 135, 150, 45))]
         if index < len(self._values):
             value = self._values[index]

@@ -70,7 +70,9 @@ class BoxPanel(Panel):
         basics.addRow("Name", text_field(box, self._rename))
         basics.addRow("Role", roles)
         about = hint(_ABOUT[role] if role else "Give this box a role.")
-        delete = button("Delete this box", lambda: self.bench.edit(lambda p: boxes.remove_box(p, box)))
+        delete = button(
+            "Delete this box", lambda: self.bench.edit(lambda p: boxes.remove_box(p, box))
+        )
         self.lay_out("Box", basics, about, *self.details()).addWidget(delete)
 
     def details(self) -> list[Item]:
@@ -100,12 +102,22 @@ class ReadingPanel(BoxPanel):
     def details(self) -> list[Item]:
         profile = self.bench.profile
         self.crop: Pixels | None = None
-        self._understood, self._value, self._warning = small_picture(), label(style="figure"), Banner()
+        self._understood, self._value, self._warning = (
+            small_picture(),
+            label(style="figure"),
+            Banner(),
+        )
         self._meter = Meter(edits.threshold_of(profile, self.part))
         self._meter.setHidden(not profile.readings[self.part].is_share)
         self._question: Question | None = None
         self._asking = column()
-        live: list[Item] = [self._understood, self._value, self._meter, self._warning, bare(self._asking)]
+        live: list[Item] = [
+            self._understood,
+            self._value,
+            self._meter,
+            self._warning,
+            bare(self._asking),
+        ]
         return [*live, *self.teaching(), self.form("readings", self.part), *self._following()]
 
     def teaching(self) -> list[Item]:
@@ -136,7 +148,9 @@ class ReadingPanel(BoxPanel):
             self.bench.edit(lambda profile: boxes.retake_picture(profile, self.box, picture))
 
     def _answer(self, **settings: object) -> None:
-        self.put(["readings", self.part], self.bench.profile.readings[self.part].changed(**settings))
+        self.put(
+            ["readings", self.part], self.bench.profile.readings[self.part].changed(**settings)
+        )
 
     def _following(self) -> list[Item]:
         profile = self.bench.profile
@@ -146,7 +160,13 @@ class ReadingPanel(BoxPanel):
         options = {"": "Stays where it is"} | {name: f"Moves with {name}" for name in leaders}
         items: list[Item] = [choice(options, box.follows or "", self._follow)]
         if box.follows:
-            items.append(tick("Read what lies under it", box.beneath, self.setter("boxes", self.box, "beneath")))
+            items.append(
+                tick(
+                    "Read what lies under it",
+                    box.beneath,
+                    self.setter("boxes", self.box, "beneath"),
+                )
+            )
         return items
 
     def _follow(self, leader: str) -> None:
@@ -157,7 +177,9 @@ class ReadingPanel(BoxPanel):
 class ColourPanel(ReadingPanel):
     def teaching(self) -> list[Item]:
         request = "Click the colour in the picture."
-        return [button("Pick a colour from the game", partial(self.ask_for_place, request, self._take))]
+        return [
+            button("Pick a colour from the game", partial(self.ask_for_place, request, self._take))
+        ]
 
     def _take(self, _: Point, at: Point) -> None:
         self.put(["readings", self.part, "colour"], boxes.colour_name(self.preview.colour_at(at)))

@@ -45,5 +45,8 @@ class CheckPanel(Panel):
         colour = look.BAD if finding.level is Level.PROBLEM else look.WARNING
         headline.setStyleSheet(f"font-weight: 600; color: {colour}")
         box = finding.box if finding.box in self.bench.profile.boxes else None
-        go = button(f"Go to {box or finding.topic}".replace("&", "&&"), partial(self.bench.select, finding.topic, box))
+        go = button(
+            f"Go to {box or finding.topic}".replace("&", "&&"),
+            partial(self.bench.select, finding.topic, box),
+        )
         return card(column(headline, label(finding.fix, wrap=True), row(STRETCH, go)))

@@ -52,7 +52,13 @@ class ConditionEditor(QWidget):
         if isinstance(condition, Check):
             return [*self._check_rows(path, condition), last]
         parts = [
-            card(column(*self._rows([*path, "of", index], [remove_button(partial(self._drop, path, index))])))
+            card(
+                column(
+                    *self._rows(
+                        [*path, "of", index], [remove_button(partial(self._drop, path, index))]
+                    )
+                )
+            )
             for index in range(len(condition.of))
         ]
         return [choice(_JOINS, condition.kind, partial(self._set, [*path, "kind"])), *parts, last]
@@ -64,12 +70,16 @@ class ConditionEditor(QWidget):
             if name != check.reading:
                 self._reshape(path, edits.likely_check(name, readings[name]))
 
-        test: list[Item] = [choice(COMPARISONS, check.kind, partial(self._reshape, [*path, "kind"]))]
+        test: list[Item] = [
+            choice(COMPARISONS, check.kind, partial(self._reshape, [*path, "kind"]))
+        ]
         if check.kind in ("above", "below"):
             scale, unit = shown_scale(self._profile, check.reading)
             test.append(
                 NumberBox(
-                    check.value * scale, lambda v: self._set([*path, "value"], v / scale), suffix=unit
+                    check.value * scale,
+                    lambda v: self._set([*path, "value"], v / scale),
+                    suffix=unit,
                 )
             )
         return [

@@ -71,12 +71,16 @@ class ControlsPanel(Panel):
 
     def _count_moves(self) -> None:
         count = len(self.bench.profile.moves)
-        self._count.setText(f"{count} choices in all. The fewer, the faster it learns." * (count > 1))
+        self._count.setText(
+            f"{count} choices in all. The fewer, the faster it learns." * (count > 1)
+        )
 
     def _card(self, index: int, action: Action) -> QWidget:
         path = "actions", index
         is_keys = isinstance(action, KeyAction)
-        name = label(key_label(action.keys) if isinstance(action, KeyAction) else _title(action), wrap=True)
+        name = label(
+            key_label(action.keys) if isinstance(action, KeyAction) else _title(action), wrap=True
+        )
         remove = remove_button(lambda: self.bench.edit(lambda p: without_action(p, index)))
         group = choice(
             {str(group): f"Group {group}" for group in GROUPS},
@@ -91,7 +95,9 @@ class ControlsPanel(Panel):
                 lambda picked: self.setter(*path, "tap")(picked == "tap"),
             )
             options.insert(0, manner)
-        fields = [] if is_keys else [self.form(*path, only=[f for f in _FIELDS if f in vars(action)])]
+        fields = (
+            [] if is_keys else [self.form(*path, only=[f for f in _FIELDS if f in vars(action)])]
+        )
         return card(column(row(name, remove, grow=name), *fields, row(*options)))
 
     def _listen(self, listening: bool) -> None:
@@ -105,7 +111,9 @@ class ControlsPanel(Panel):
 
     def _ask(self, kind: str, request: str) -> None:
         def take(start: Point, end: Point) -> None:
-            self._add_pointer(kind, **{"at": end} if kind == "click" else {"start": start, "end": end})
+            self._add_pointer(
+                kind, **{"at": end} if kind == "click" else {"start": start, "end": end}
+            )
 
         self.ask_for_place(request, take)
 

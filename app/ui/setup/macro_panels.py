@@ -35,7 +35,10 @@ _FIRST_WAIT_MS = 500
 _SITUATIONS = {
     "restart": ("Game over", "Lose a game, press Record, start the next game, then press Done."),
     "start": ("First start", "From the game just opened into play, if that takes other keys."),
-    "leave": ("Mid-game", "From the middle of a game into a new one, for a game that is cut short."),
+    "leave": (
+        "Mid-game",
+        "From the middle of a game into a new one, for a game that is cut short.",
+    ),
 }
 
 
@@ -82,7 +85,12 @@ class _MacroPanel(Panel):
             set_ms = self.setter(*path, "ms")
             top.append(
                 NumberBox(
-                    step.ms, lambda ms: set_ms(int(ms)), lowest=1, highest=LONGEST_MS, decimals=0, suffix=" ms"
+                    step.ms,
+                    lambda ms: set_ms(int(ms)),
+                    lowest=1,
+                    highest=LONGEST_MS,
+                    decimals=0,
+                    suffix=" ms",
                 )
             )
         earlier = small_button("↑", "Do this earlier", partial(self._bring_forward, steps, index))
@@ -101,7 +109,8 @@ class _MacroPanel(Panel):
 
     def _ask_for_click(self, steps: Path) -> None:
         self.ask_for_place(
-            "Click or drag in the picture.", lambda start, end: self.add(steps, click_or_drag(start, end))
+            "Click or drag in the picture.",
+            lambda start, end: self.add(steps, click_or_drag(start, end)),
         )
 
     def _record(self, steps: Path, recording: bool) -> None:

@@ -26,7 +26,9 @@ class Outline(QWidget):
         self.setLayout(layout)
 
     def show_profile(self) -> None:
-        for index, (topic, entry) in enumerate(checklist(self._bench.profile, self._bench.problems).items()):
+        for index, (topic, entry) in enumerate(
+            checklist(self._bench.profile, self._bench.problems).items()
+        ):
             item = self.topics.item(index)
             item.setText(f"{topic}\n{entry.summary}")
             item.setIcon(_mark(look.GOOD, ticked=True) if entry.done else _mark(look.MUTED))

@@ -65,13 +65,19 @@ class Panel(QWidget):
         return settings_form(settings, lambda name, value: self.setter(*path, name)(value), only)
 
     def condition(self, *path: str | int) -> QWidget:
-        return ConditionEditor(self.bench.profile, edits.at(self.bench.profile, path), self.setter(*path))
+        return ConditionEditor(
+            self.bench.profile, edits.at(self.bench.profile, path), self.setter(*path)
+        )
 
     def only_if(self, *path: str | int) -> list[Item]:
         """Rows for the optional condition of the reward or macro step at `path`."""
         profile, path = self.bench.profile, (*path, "only_if")
         is_set = edits.at(profile, path) is not None
-        switch = tick("only if", is_set, lambda on: self.put(path, edits.newest_check(profile) if on else None))
+        switch = tick(
+            "only if",
+            is_set,
+            lambda on: self.put(path, edits.newest_check(profile) if on else None),
+        )
         switch.setEnabled(bool(profile.readings))
         return [switch, self.condition(*path)] if is_set else [switch]
 

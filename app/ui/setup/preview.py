@@ -98,7 +98,11 @@ class Preview(Picture):
         return colour
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.pixels is None or self._played(event) or event.button() != Qt.MouseButton.LeftButton:
+        if (
+            self.pixels is None
+            or self._played(event)
+            or event.button() != Qt.MouseButton.LeftButton
+        ):
             return
         point = self._to_game(event.position())
         if self.placing:

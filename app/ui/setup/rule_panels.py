@@ -73,7 +73,9 @@ class RewardsPanel(Panel):
                 lines = [row("When", reading, way, grow=reading)]
                 scale, unit = shown_scale(profile, rule.reading)
                 set_per = self.setter(*path, "per")
-                per = NumberBox(rule.per * scale, lambda v: set_per(v / scale), lowest=1e-4, suffix=unit)
+                per = NumberBox(
+                    rule.per * scale, lambda v: set_per(v / scale), lowest=1e-4, suffix=unit
+                )
                 give += ["per", per]
             case ConditionReward():
                 leads = {"when": "Once, when", "while": "At each step while"}

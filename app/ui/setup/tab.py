@@ -46,7 +46,9 @@ class SetupTab(QWidget):
         self._was_checking = False
         self._banner, self._advice, self._total = Banner(), hint(""), label()
         self._freeze = toggle("Freeze", self._set_frozen)
-        self._freeze.setToolTip(f"Hold the picture still, to draw boxes at leisure ({FREEZE_KEY.upper()}).")
+        self._freeze.setToolTip(
+            f"Hold the picture still, to draw boxes at leisure ({FREEZE_KEY.upper()})."
+        )
         QShortcut(QKeySequence(FREEZE_KEY), self, self._freeze.click)
         self._play = toggle("Test by playing", self._set_playing)
         self._check = button("Check", bench.check)
@@ -193,7 +195,10 @@ class SetupTab(QWidget):
             other = look.BAD if boxes.ends_the_game(profile, name) else look.VIOLET
             colour = _COLOURS.get(boxes.role_of(profile, name) or Role.NUMBER, other)
             shown[name] = ShownBox(box.rect.moved(*self._offset(name)), colour, caption)
-        self.preview.boxes, self.preview.boxes_size = shown, profile.size if profile.is_placed else None
+        self.preview.boxes, self.preview.boxes_size = (
+            shown,
+            profile.size if profile.is_placed else None,
+        )
         self.outline.show_boxes(shown, captions_only=captions_only)
         self.preview.update()
 

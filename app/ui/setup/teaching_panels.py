@@ -34,7 +34,9 @@ class NumberPanel(ReadingPanel):
         self._card = card(column(label("What number is this?"), self._shown, answers))
         self._card.hide()
         count = len(self._reading.examples)
-        forget = button(f"Forget {count} taught", partial(self.put, ["readings", self.part, "examples"], ()))
+        forget = button(
+            f"Forget {count} taught", partial(self.put, ["readings", self.part, "examples"], ())
+        )
         items: list[Item] = [self._share, self._card]
         items.append(row(button("Correct it", self._correct), *[forget] * bool(count)))
         if self.part == (profile := self.bench.profile).score:
@@ -83,7 +85,9 @@ class ScreenPanel(ReadingPanel):
         self._recorded: list[Pixels] | None = None
         reading, is_ending = self._reading, boxes.ends_the_game(self.bench.profile, self.box)
         showing, other = ("Game over", "Playing") if is_ending else ("It shows", "It does not")
-        suggestion = f" Suggested threshold: {reading.suggested_threshold():.0%}." * bool(reading.other)
+        suggestion = f" Suggested threshold: {reading.suggested_threshold():.0%}." * bool(
+            reading.other
+        )
         return [
             hint(f"Hold a button down to record what the box shows now.{suggestion}"),
             row(

@@ -68,7 +68,7 @@ class TimelineStrip(QWidget):
         marks, step = self.timeline.marks, _STEPS.get(Qt.Key(event.key()))
         if not marks or not step:
             return super().keyPressEvent(event)
-        index = marks.index(self._picked) + step if self._picked in marks else 0
+        index = marks.index(self._picked) + step if self._picked and self._picked in marks else 0
         return self._pick(marks[min(max(index, 0), len(marks) - 1)])
 
     def _pick(self, mark: Mark) -> None:

@@ -1,31 +1,26 @@
 """The top of Set up: which profile is open, and where its game is."""
 
-import sys
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from pydantic import ValidationError
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QWidget
 
 from app.setup.boxes import add_box, next_role
 from app.setup.draft import Draft, profiles_folder, saved_profiles
 from app.ui.consent import agreed_to
 from app.ui.setup.bench import Bench
+from app.ui.setup.game_picker import GamePicker
 from app.ui.setup.screen_picker import Pick, ScreenPicker
 from app.ui.widgets import ask, button, row
 from capture.crops import Rect, size_of
-from capture.desktop import Window, open_desktop
+from capture.desktop import Window
 from capture.errors import Problem
-from capture.practice import PracticeSettings
-from capture.program import ProgramSettings
 from capture.sources import AnySource
 from capture.window import WindowSettings
 from core.profile.model import Profile
-from core.profile.storage import bundled_profiles, explain, load_profile
-from resources.games import GAMES
+from core.profile.storage import bundled_profiles, load_profile
 
 _PROFILE_FILES = "Profiles (*.toml)"
 _MOST_LISTED = 15
@@ -37,12 +32,13 @@ class Toolbar(QWidget):
     def __init__(self, bench: Bench) -> None:
         super().__init__()
         self._bench = bench
-        profiles, games = QMenu(self), QMenu(self)
+        profiles = QMenu(self)
         profiles.aboutToShow.connect(partial(self._list_profiles, profiles))
-        games.aboutToShow.connect(partial(self._list_games, games))
-        profiles_button, games_button = QPushButton("Profile"), QPushButton("Pick a game")
+        profiles_button, games_button = (
+            QPushButton("Profile"),
+            button("Pick a game", self._pick_game),
+        )
         profiles_button.setMenu(profiles)
-        games_button.setMenu(games)
         edits = []
         for name, act in ("Save", self.save), ("Undo", bench.undo), ("Redo", bench.redo):
             edits.append(button(name, act))
@@ -105,37 +101,11 @@ class Toolbar(QWidget):
         if dialog.exec():
             self.save(Path(dialog.selectedFiles()[0]))
 
-    def _list_games(self, menu: QMenu) -> None:
-        menu.clear()
-        try:
-            with closing(open_desktop()) as desktop:
-                windows = [
-                    w for w in desktop.windows() if w.title and w.id != self.window().winId()
-                ]
-        except Problem as problem:
-            windows = []
-            menu.addAction(str(problem)).setEnabled(False)
-        for window in windows:
-            source = WindowSettings.of(window)
-            menu.addAction(_menu_text(window.title), partial(self._use, source, window.title))
-        menu.addSeparator()
-        for game in GAMES:
-            name = game.capitalize()
-            menu.addAction(
-                f"Practice game: {name}", partial(self._use, PracticeSettings(game=game), name)
-            )
-        if sys.platform == "linux":
-            menu.addAction("Launch copies of a program…", self._ask_for_command)
-
-    def _ask_for_command(self) -> None:
-        command, accepted = QInputDialog.getText(
-            self, "Program", "The command that opens the game:"
-        )
-        if accepted and command.strip():
-            try:
-                self._use(ProgramSettings(command=command), Path(command.split()[0]).name)
-            except ValidationError as error:
-                ask(self, explain(error))
+    def _pick_game(self) -> None:
+        picker = GamePicker(self)
+        if picker.exec() and picker.picked:
+            self._use(*picker.picked)
+        picker.deleteLater()
 
     def _use(self, source: AnySource, name: str) -> None:
         profile, answer = self._bench.profile, "Start afresh"
@@ -176,7 +146,7 @@ class Toolbar(QWidget):
             bench.open(Draft(fresh))
         # Where we are about to cover the game, the picture just taken is the best there is.
         bench.freeze(pick.picture if self._covers(window, pick.rect) else None)
-        drawn_size = bench.profile.size if bench.profile.boxes else None
+        drawn_size = bench.profile.size if bench.profile.is_placed else None
         rect = pick.rect.rescaled(size_of(pick.picture), drawn_size or size_of(pick.picture))
         bench.edit_box(lambda profile: add_box(profile, rect, next_role(profile), pick.picture))
 
