@@ -18,6 +18,7 @@ Passing = Generator[None, None, Result]
 # While the screen shows no sign of having heard, the wait before another try doubles from these.
 _FIRST_RESTART_WAIT_MS = 1000
 _FIRST_PROMPT_WAIT_MS = 250
+_LAST_GAME_PATIENCE_MS = 30_000
 
 
 class MacroFailed(Problem):
@@ -34,7 +35,40 @@ class Performer:
         self._step_ms = profile.step_ms
         self._score_left: float | None = None
 
-    def reach_play(self, macro: Macro, score_left: float | None = None) -> Passing[None]:
+    def start(self) -> Passing[None]:
+        profile = self._profile
+        steps = [step for step in profile.restart.steps if not isinstance(step, Relaunch)]
+        restart = profile.restart.changed(steps=steps)
+        # A window may have been left on its game-over screen.
+        is_over = profile.source.on_desktop and (yield from self._look(HANDS_OFF)).game_over
+        yield from self._reach_play(
+            restart if is_over or not profile.start.steps else profile.start
+        )
+
+    def restart(self) -> Passing[None]:
+        yield from self._reach_play(self._profile.restart)
+
+    def leave(self, score: float | None) -> Passing[None]:
+        if self._profile.leave.steps:
+            yield from self._reach_play(self._profile.leave, score)
+            return
+        if self._profile.game_over:  # most games end by themselves once nobody plays
+            yield from self._wait(lambda verdict: verdict.game_over, _LAST_GAME_PATIENCE_MS)
+        yield from self.restart()
+
+    def go_on(self) -> Passing[None]:
+        """From wherever the game has got to without us."""
+        for _ in range(_LAST_GAME_PATIENCE_MS // self._step_ms):
+            verdict = yield from self._look(HANDS_OFF)
+            if self.in_play(verdict):
+                return
+            if verdict.game_over:
+                break
+            if verdict.prompt:
+                yield from self.perform(verdict.prompt)
+        yield from self.restart()
+
+    def _reach_play(self, macro: Macro, score_left: float | None = None) -> Passing[None]:
         """`score_left` is the score of a game in progress, which must be seen to end."""
         self._score_left = score_left or None
         for attempt in range(macro.tries):

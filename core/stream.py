@@ -12,13 +12,12 @@ from capture.source import HANDS_OFF, Controls, Source
 from core.macros import Passing, Performer, RelaunchWanted
 from core.policy import Choice, Observation
 from core.profile.actions import Move
-from core.profile.macros import Macro, Relaunch
+from core.profile.macros import Macro
 from core.profile.model import Profile
 from core.rules.referee import Referee, Verdict
 from core.senses import Senses, Sight
 from core.steps import Ending, Episode, Step, Who
 
-_LAST_GAME_PATIENCE_MS = 30_000
 _LONGEST_SETTLING_MS = 5000
 _SCORE_STEADY_MS = 250
 _SCORE_HIDDEN_MS = 1000
@@ -122,7 +121,7 @@ class Stream:
         self.in_episode = self.rehearsing = False
         self._open: _OpenStep | None = None
         self._situation, self._seed = situation, seed
-        self._course = self._play_for_ever()
+        self._course: Course = self._play_for_ever()
 
     def _play_for_ever(self) -> Course:
         while True:
@@ -155,34 +154,20 @@ class Stream:
             pass
 
     def _reach_play(self) -> Passing[None]:
-        profile, seed, self._seed = self._profile, self._seed, None
-        if self._situation is _Situation.UNWANTED:
-            if (not profile.leave.steps or seed is not None) and self.source.restart(seed):
-                self._situation = _Situation.OPENED
-            elif profile.leave.steps:
-                return (yield from self._performer.reach_play(profile.leave, self.score))
-            else:
-                yield from self._let_game_end()
-        if self._situation is _Situation.UNKNOWN:
-            for _ in range(_LAST_GAME_PATIENCE_MS // profile.step_ms):
-                verdict = yield from self._look(HANDS_OFF)
-                if self._performer.in_play(verdict):
-                    return
-                if verdict.game_over or verdict.prompt:
-                    break
-        macro = profile.restart
-        if self._situation is _Situation.OPENED:
-            # A window may have been left on its game-over screen.
-            if not (profile.source.on_desktop and (yield from self._look(HANDS_OFF)).game_over):
-                macro = profile.start if profile.start.steps else _without_relaunch(macro)
-        yield from self._performer.reach_play(macro)
-
-    def _let_game_end(self) -> Passing[None]:
-        """A window cannot be reset, but most games end by themselves once nobody plays."""
-        patience_ms = _LAST_GAME_PATIENCE_MS if self._profile.game_over else 0
-        for _ in range(patience_ms // self._profile.step_ms):
-            if (yield from self._look(HANDS_OFF)).game_over:
-                return
+        profile, performer = self._profile, self._performer
+        seed, self._seed = self._seed, None
+        wants_fresh = seed is not None or not profile.leave.steps
+        if self._situation is _Situation.UNWANTED and wants_fresh and self.source.restart(seed):
+            self._situation = _Situation.OPENED
+        match self._situation:
+            case _Situation.OPENED:
+                yield from performer.start()
+            case _Situation.OVER:
+                yield from performer.restart()
+            case _Situation.UNWANTED:
+                yield from performer.leave(self.score)
+            case _Situation.UNKNOWN:
+                yield from performer.go_on()
 
     def _play_episode(self) -> Course:
         assert self.sight
@@ -285,7 +270,3 @@ class Stream:
         self.health.away = str(away)
         self.in_episode = False
         self.sight = self.verdict = self._open = None
-
-
-def _without_relaunch(macro: Macro) -> Macro:
-    return macro.changed(steps=[step for step in macro.steps if not isinstance(step, Relaunch)])

@@ -168,8 +168,7 @@ def follow(profile: Profile, box: str, leader: str | None, picture: Pixels) -> P
 
     (old_x, old_y), (new_x, new_y) = offset(profile.boxes[box].follows), offset(leader)
     rect = profile.boxes[box].rect.moved(old_x - new_x, old_y - new_y)
-    followed: Profile = replaced(profile, ["boxes", box], Box.of(rect).changed(follows=leader))
-    return followed
+    return replaced(profile, ["boxes", box], Box.of(rect).changed(follows=leader))
 
 
 def rename_box(profile: Profile, old: str, new: str) -> Profile:

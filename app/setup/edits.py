@@ -1,7 +1,7 @@
 """Changes deep inside a profile."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from capture.crops import Pixels, size_of
 from capture.settings import Settings
@@ -13,6 +13,7 @@ from core.readings.motion import MotionReading
 from core.readings.screen import ScreenReading
 
 Path = Sequence[str | int]
+_Node = TypeVar("_Node")
 
 # Halfway between a blank and the picture itself, which leaves room for sprites that stray in.
 GOOD_MATCH = 0.5
@@ -26,10 +27,15 @@ def at(node: Any, path: Path) -> Any:
     return node
 
 
-def replaced(node: Any, path: Path, value: object) -> Any:
+def replaced(node: _Node, path: Path, value: object) -> _Node:
+    """A validated copy."""
+    return cast(_Node, _replaced(node, path, value))
+
+
+def _replaced(node: Any, path: Path, value: object) -> object:
     if not path:
         return value
-    key, inner = path[0], replaced(at(node, path[:1]), path[1:], value)
+    key, inner = path[0], _replaced(at(node, path[:1]), path[1:], value)
     if isinstance(node, Settings):
         return node.changed(**{str(key): inner})
     if isinstance(node, dict):
@@ -37,11 +43,11 @@ def replaced(node: Any, path: Path, value: object) -> Any:
     return tuple(inner if index == key else item for index, item in enumerate(node))
 
 
-def appended(node: Any, path: Path, *items: object) -> Any:
+def appended(node: _Node, path: Path, *items: object) -> _Node:
     return replaced(node, path, (*at(node, path), *items))
 
 
-def removed(node: Any, path: Path) -> Any:
+def removed(node: _Node, path: Path) -> _Node:
     """`path` leads to an item of a list."""
     items = at(node, path[:-1])
     return replaced(node, path[:-1], [item for i, item in enumerate(items) if i != path[-1]])

@@ -82,10 +82,8 @@ class ConditionEditor(QWidget):
                     suffix=unit,
                 )
             )
-        return [
-            choice({name: name for name in readings}, check.reading, take_reading),
-            row(*test, grow=test[0]),
-        ]
+        subject = choice({name: name for name in readings}, check.reading, take_reading)
+        return [subject, row(*test, grow=test[0])] if test[1:] else [row(subject, *test)]
 
     def _join(self, path: Path) -> None:
         condition, another = edits.at(self._condition, path), edits.newest_check(self._profile)
