@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -12,6 +13,7 @@ from capture.desktop import open_desktop
 from capture.keys import KEYS, PUNCTUATION, STOP_KEY
 
 _PYNPUT_NAMES = {"esc": "escape", "page_up": "pageup", "page_down": "pagedown"}
+_HANDOVER_S = 0.3
 
 
 class _Watch:
@@ -19,6 +21,7 @@ class _Watch:
         self.held: set[str] = set()
         self._game: int | None = None  # the window that is being overheard
         self._heard: set[str] = set()  # down, and reported as such
+        self._is_playing = False  # the last press was in the game
         self._desktop = open_desktop()
         self._lock = threading.RLock()
 
@@ -29,6 +32,7 @@ class _Watch:
     def overhear(self, window_id: int | None) -> None:
         with self._lock:
             self._game, self._heard = window_id, set()
+            self._is_playing = True
             _tell("obeyed")
 
     def on_key(self, key: Any, is_down: bool) -> None:
@@ -41,9 +45,11 @@ class _Watch:
                 return
             # Shift changes a key's name, even between its press and its release.
             name = self._desktop.key_name(getattr(key, "vk", None) or 0) or name
-            if self._is_news(name, is_down) and (
-                not is_down or self._desktop.has_focus(self._game)
-            ):
+            if not self._is_news(name, is_down):
+                return
+            if is_down:
+                self._is_playing = self._had_focus(self._game)
+            if self._is_playing or not is_down:
                 self._report(name, is_down)
 
     def on_button(self, point: Point, name: str, is_down: bool) -> None:
@@ -56,9 +62,23 @@ class _Watch:
                 return
             area = placement.window.area
             # The focus is no test here: it follows the click, some time later.
-            if not is_down or (area.contains(point) and self._desktop.is_at(self._game, point)):
+            if is_down:
+                self._is_playing = area.contains(point) and self._desktop.is_at(self._game, point)
+            if self._is_playing or not is_down:
                 x, y = area.nearest(point)
                 self._report(name, is_down, x - area.x, y - area.y, *area.size)
+
+    def _had_focus(self, game: int) -> bool:
+        """A key may have closed a dialog before we hear it, and then nobody has the focus."""
+        desktop, deadline = self._desktop, time.monotonic() + _HANDOVER_S
+        while not desktop.has_focus(game):
+            others = (window.id for window in desktop.windows() if window.id != game)
+            if not self._is_playing or any(map(desktop.has_focus, others)):
+                return False
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.005)
+        return True
 
     def _is_news(self, name: str, is_down: bool) -> bool:
         return name in KEYS and is_down != (name in self._heard)

@@ -171,6 +171,8 @@ class X11Desktop:
             raise GameAway(_COVERED)
         if start != now:
             self._mouse.move_to(start)
+        else:  # `now` is out of date for as long as a window manager is holding back a click
+            self._mouse.pin(start)
         if end != start:
             self._mouse.move_by(end[0] - start[0], end[1] - start[1])
         # Another program may have confined the pointer.

@@ -24,6 +24,10 @@ class Mouse:
     def move_to(self, point: Point) -> None:
         xtest.fake_input(self._display, X.MotionNotify, x=point[0], y=point[1])
 
+    def pin(self, point: Point) -> None:
+        """Put the pointer there without its counting as a move of the mouse."""
+        self._display.screen().root.warp_pointer(*point)
+
     def move_by(self, dx: int, dy: int) -> None:
         """Games that read the mouse raw understand only this kind of move."""
         xtest.fake_input(self._display, X.MotionNotify, detail=True, x=dx, y=dy)

@@ -6,28 +6,19 @@ from contextlib import suppress
 from Xlib import X, error
 from Xlib.protocol.event import ClientMessage
 
-from capture.crops import Rect, Size
+from capture.crops import Point, Rect, Size
 from capture.desktop import Placement
 from capture.x11.desktop import X11Desktop
-from capture.x11.tree import WindowTree, XWindow
+from capture.x11.tree import XWindow
 
 _SMALLEST_WINDOW_PX = 32  # toolkits keep tiny windows for their own ends
 
 
-class _OneGameTree(WindowTree):
+class PrivateDesktop(X11Desktop):
     """Every window here is the game's, even one that a second process opened."""
 
-    def is_within(self, window: XWindow, game: XWindow) -> bool:
-        return bool(window != self._root)
-
-    def covers(self, game: XWindow) -> Iterator[Rect]:
-        return iter(())
-
-
-class PrivateDesktop(X11Desktop):
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._tree = _OneGameTree(self._display)
         self._left_behind: set[int] = set()
         self._dialogs: list[int] = []  # oldest first
 
@@ -44,9 +35,14 @@ class PrivateDesktop(X11Desktop):
         self._placements.clear()
         return int(game.id)
 
+    def is_at(self, window_id: int, point: Point) -> bool:
+        return self.screen_area().contains(point)
+
+    def has_focus(self, window_id: int) -> bool:
+        return super().has_focus(self._front(window_id))
+
     def activate(self, window_id: int) -> None:
-        """The newest dialog gets the keys."""
-        super().activate(self._dialogs[-1] if self._dialogs else window_id)
+        super().activate(self._front(window_id))
 
     def ask_to_close(self, window_id: int) -> bool:
         """Do as a window's close button does. False if the window does not understand it."""
@@ -64,11 +60,16 @@ class PrivateDesktop(X11Desktop):
         area = self._tree.area(game)
         if area.overlap(self.screen_area()) != area:
             game.configure(x=0, y=0)
-        placement = super()._survey(game)
+        placement = Placement(self._describe(game), tuple(self._beyond_screen()))
         if placement.window.visible:
             self._arrange_dialogs(placement.window.area)
-            self.activate(game.id)
+            if not self.has_focus(game.id):
+                self.activate(game.id)
         return placement
+
+    def _front(self, game_id: int) -> int:
+        """The newest dialog gets the keys."""
+        return self._dialogs[-1] if self._dialogs else game_id
 
     def _arrange_dialogs(self, game_area: Rect) -> None:
         areas = dict(self._open_dialogs())

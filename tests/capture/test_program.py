@@ -1,17 +1,24 @@
 import os
 import shlex
+import shutil
 import subprocess
 import sys
-from contextlib import closing, suppress
+import time
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import psutil
 import pytest
 
+from capture import program
+from capture.crops import Crop, Rect
 from capture.errors import BadInput, GameAway, Problem
 from capture.program import ProgramSettings
+from capture.saved_files import contents, pack
 from capture.source import HANDS_OFF, Controls, Setup
-from tests.support.programs import has_ended, wait_for
+from tests.support.programs import has_ended, heard_in, toy_command, wait_for
+
+LEFT = frozenset({"mouse_left"})
 
 
 def terminal(report):
@@ -21,9 +28,23 @@ def terminal(report):
     return ProgramSettings(command=command, loading_ms=0)
 
 
-def is_ready(source):
+def toy(report, **settings):
+    return ProgramSettings(command=shlex.join(toy_command(report)), loading_ms=0, **settings)
+
+
+def stamping(report, **settings):
+    """Writes down the second in which it was launched."""
+    command = shlex.join(["sh", "-c", 'date +%s >> "$0"; exec sleep 1000', str(report)])
+    return ProgramSettings(command=command, **settings)
+
+
+def lines_of(report):
+    return report.read_text().split() if report.exists() else []
+
+
+def is_ready(source, controls=HANDS_OFF):
     with suppress(GameAway):
-        return source.step(HANDS_OFF, [])
+        return source.step(controls, [])
 
 
 def test_each_copy_has_its_own_display_keys_cookie_and_folders(tmp_path):
@@ -72,4 +93,112 @@ def test_a_program_that_is_missing_or_crashes_is_named():
         closing(crashing.open(Setup(50, None))) as source,
         pytest.raises(Problem, match=r"status 3\. no sound card"),
     ):
+        wait_for(lambda: is_ready(source))
+
+
+def test_a_dialog_comes_over_the_game_and_gets_keys_and_clicks(tmp_path):
+    def middle():
+        return source.step(None, [Crop(Rect(150, 100, 1, 1))]).crops[0].ravel().tolist()
+
+    def send(controls, *expected):
+        source.step(controls, [])
+        wait_for(lambda: heard_in(tmp_path / "report")[-1:] == [expected])
+
+    with closing(toy(tmp_path / "report").open(Setup(50, (300, 200)))) as source:
+        wait_for(lambda: is_ready(source))
+        source.step(Controls(point=(10, 20)), [])
+        send(Controls(tapped=LEFT, drag_to=(50, 60)), "game", "release", 1, 50, 60)
+        assert [event[3] for event in heard_in(tmp_path / "report")] == [10, 20, 30, 40, 50, 50]
+        send(Controls(tapped=frozenset("d")), "game", "key", "d")
+        wait_for(lambda: middle() == [0, 255, 0])
+        send(Controls(tapped=frozenset("y")), "dialog", "key", "y")
+        send(Controls(tapped=LEFT, point=(150, 100)), "dialog", "release", 1, 50, 30)
+        source.step(Controls(tapped=frozenset({"enter"})), [])
+        wait_for(lambda: middle() == [255, 0, 0])
+        send(Controls(tapped=frozenset("n")), "game", "key", "n")
+
+
+@pytest.mark.parametrize("how", ["closed", "terminated", "quit"])
+def test_files_saved_on_the_way_out_are_kept(tmp_path, monkeypatch, how):
+    monkeypatch.setattr(program, "_CLOSE_WAIT_S", 40)
+    words = toy_command(tmp_path / "report", "Deaf" if how == "terminated" else "Toy")
+    settings = ProgramSettings(command=shlex.join(words), loading_ms=0)
+    with closing(settings.open(Setup(50, None))) as source:
+        wait_for(lambda: is_ready(source))
+        if how == "quit":
+            with pytest.raises(Problem, match="status 0"):
+                wait_for(lambda: is_ready(source, Controls(tapped=frozenset("q"))) and False)
+        kept = source.keep_files()
+    assert kept.file_names == ["home/.config/toy", "work/level"]
+    assert contents(kept.saved_files)["home/.config/toy"] == how.encode()
+
+
+def test_each_launch_starts_with_the_prepared_files_in_folders_of_its_own(tmp_path):
+    for name in "home", "work":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "file").write_text(f"prepared-{name}-")
+    report = tmp_path / "report"
+    script = 'echo "$(cat ~/file file)$PWD" >> "$0"; rm ~/file file; exec sleep 1000'
+    command = shlex.join(["sh", "-c", script, str(report)])
+    settings = ProgramSettings(command=command, saved_files=pack(tmp_path))
+    with closing(settings.open(Setup(50, None))) as one, closing(settings.open(Setup(50, None))):
+        wait_for(lambda: len(lines_of(report)) == 2)
+        assert one.restart()
+        wait_for(lambda: len(lines_of(report)) == 3)
+    assert len(set(lines_of(report))) == 3
+    assert all(line.startswith("prepared-home-prepared-work-/") for line in lines_of(report))
+
+
+@pytest.mark.parametrize("speed", [1, 2])
+def test_no_two_launches_read_the_same_second(tmp_path, speed):
+    settings = stamping(tmp_path / "report", speed=speed)
+    with ExitStack() as stack:
+        for _ in range(3):
+            stack.enter_context(closing(settings.open(Setup(50, None))))
+        wait_for(lambda: len(lines_of(tmp_path / "report")) == 3)
+    assert len(set(lines_of(tmp_path / "report"))) == 3
+
+
+@pytest.mark.parametrize("mode", [0o755, 0o2755], ids=["plain", "set-group-id"])
+def test_the_speed_runs_a_real_programs_clock_faster(tmp_path, mode):
+    date = Path(shutil.copy(shutil.which("date"), tmp_path))
+    if os.geteuid() == 0:  # the bit changes nothing for a file of our own group
+        os.chown(date, -1, os.getegid() + 1)
+    date.chmod(mode)
+    report = tmp_path / "report"
+    script = 'while :; do "$1" +%s.%N >> "$0"; sleep 1; done'
+    command = shlex.join(["sh", "-c", script, str(report), str(date)])
+    began = time.monotonic()
+
+    def has_outrun_real_time():
+        seconds = [float(line) for line in lines_of(report)]
+        return seconds and seconds[-1] - seconds[0] > 2 * (time.monotonic() - began)
+
+    with closing(ProgramSettings(command=command, speed=16).open(Setup(50, None))):
+        wait_for(has_outrun_real_time)
+
+
+def test_a_faster_games_steps_are_still_counted_in_game_time(tmp_path):
+    with closing(toy(tmp_path / "report", speed=8).open(Setup(400, None))) as source:
+        wait_for(lambda: is_ready(source))
+        source.step(Controls(tapped=frozenset("a")), [])
+        wait_for(lambda: heard_in(tmp_path / "report") == [("game", "key", "a")])
+        began = time.monotonic()
+        game_ms = sum(source.step(HANDS_OFF, []).duration_ms for _ in range(8))
+        assert game_ms % 400 == 0 and game_ms > 2000 * (time.monotonic() - began)
+
+
+def test_a_speed_without_libfaketime_says_what_to_install(tmp_path, monkeypatch):
+    (tmp_path / "Xvfb").symlink_to(shutil.which("Xvfb"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(Problem, match="faketime package"):
+        ProgramSettings(command="game", speed=2).open(Setup(50, None))
+
+
+def test_the_games_folder_and_the_atari_roms_are_found(tmp_path, monkeypatch):
+    (tmp_path / "emulator").write_text('#!/bin/sh\ntest -f "$1" && echo loaded')
+    (tmp_path / "emulator").chmod(0o755)
+    monkeypatch.setattr(program, "_GAME_FOLDERS", [str(tmp_path)])
+    settings = ProgramSettings(command="emulator {atari_roms}/frogger.bin")
+    with closing(settings.open(Setup(50, None))) as source, pytest.raises(Problem, match="loaded"):
         wait_for(lambda: is_ready(source))

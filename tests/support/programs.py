@@ -2,7 +2,9 @@
 
 import json
 import subprocess
+import sys
 import time
+from pathlib import Path
 
 import psutil
 
@@ -11,6 +13,17 @@ from capture.companion import module_command
 
 def command(*arguments):
     return module_command("app", *map(str, arguments))
+
+
+def toy_command(report, title="Toy"):
+    """A real X11 program that writes down what reaches it."""
+    toy = Path(__file__).parents[1] / "capture" / "toy_game.py"
+    return [sys.executable, str(toy), str(report), title]
+
+
+def heard_in(report):
+    lines = report.read_text().split("\n")[:-1] if report.exists() else []
+    return [tuple(json.loads(line)) for line in lines]
 
 
 def pixelpupil(*arguments, status=0):
