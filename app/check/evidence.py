@@ -118,7 +118,9 @@ class Evidence:
     restarts: int = 0
     interruptions: int = 0
     away: str = ""  # the last reason
-    left: bool | None = None  # True if leaving was proven, False if it left no sign, None if untried
+    left: bool | None = (
+        None  # True if leaving was proven, False if it left no sign, None if untried
+    )
     likeness: Likeness = field(default_factory=Likeness)
     response: Response | None = None
     speed_tried: bool = False

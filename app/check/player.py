@@ -80,7 +80,9 @@ class Player:
         source = self.profile.source
         self._away_patience_s: float = _AWAY_PATIENCE_S
         if isinstance(source, ProgramSettings):
-            self._away_patience_s = _LAUNCH_PATIENCE_S + source.loading_ms / 1000 / min(1, self._speed)
+            self._away_patience_s = _LAUNCH_PATIENCE_S + source.loading_ms / 1000 / min(
+                1, self._speed
+            )
 
     @property
     def clock_s(self) -> float:
