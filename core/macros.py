@@ -36,7 +36,7 @@ class Performer:
 
     def reach_play(self, macro: Macro, score_left: float | None = None) -> Passing[None]:
         """`score_left` is the score of a game in progress, which must be seen to end."""
-        self._score_left = score_left or None
+        self._score_left = score_left if score_left and self._profile.score else None
         for attempt in range(macro.tries):
             if not (yield from self.perform(macro)):
                 continue

@@ -99,6 +99,12 @@ def test_a_game_going_nowhere_is_cut_short_and_left(keys_in_menus):
     assert keys_in_menus[:5] == ["enter", "escape", "y", "escape", "y"] and Menus.launches == 1
 
 
+def test_a_game_with_rewards_but_no_score_reading_can_be_left(keys_in_menus):
+    profile = probe_profile(**THREE_MACROS, rewards=[{"kind": "step"}], time_limit_ms=100)
+    assert len(episodes(steps_of(profile, Repeat(0), 60))) > 1
+    assert keys_in_menus[:5] == ["enter", "escape", "y", "escape", "y"]
+
+
 def test_a_relaunch_is_followed_by_the_first_start(keys_in_menus):
     profile = probe_profile(**THREE_MACROS | {"restart": macro({"kind": "relaunch"})})
     steps_of(profile, Repeat(1), 30)
