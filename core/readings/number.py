@@ -1,16 +1,23 @@
 """A number shown in digits: right or unsure, and never a guess."""
 
-from typing import Literal, Self
+from functools import lru_cache
+from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import Field, field_validator
 
 from capture.crops import Pixels
 from capture.errors import BadInput
 from capture.settings import HIDDEN, Settings
-from core.pictures import Embedded, embedded
+from core.pictures import Embedded, embedded, unembedded
+from core.readings.digits.font import Font
+from core.readings.digits.lessons import lesson
 from core.readings.digits.notation import DecimalMark, Notation, Part, checked
 from core.readings.digits.unsure import UnsureCrops
+from core.readings.digits.writing import Writing
 from core.readings.reading import Inspection, Question, Reader, Reading
+
+if TYPE_CHECKING:
+    from core.readings.digits.reader import NumberReader
 
 __all__ = ["Example", "NumberReading", "UnsureCrops"]
 
@@ -29,6 +36,9 @@ class Example(Settings):
         except BadInput as error:
             raise ValueError(str(error)) from None
 
+    def shown(self) -> tuple[Pixels, str]:
+        return unembedded(self.picture), self.typed
+
 
 class NumberReading(Reading):
     kind: Literal["number"] = "number"
@@ -42,25 +52,58 @@ class NumberReading(Reading):
     """Crops whose value the user typed. They teach the game's own digits."""
 
     def reader(self) -> Reader:
-        return lambda pixels: m if isinstance(m := self._meaning(pixels), float) else None
+        return _shared_reader(self._notation(), self.examples)
 
     @property
     def is_share(self) -> bool:
         return self.part == "ratio"
 
     def inspect(self, pixels: Pixels) -> Inspection:
-        meaning = self._meaning(pixels)
-        return Inspection(pixels, question=meaning if isinstance(meaning, Question) else None)
+        meaning, writing = _shared_reader(self._notation(), self.examples).find(pixels)
+        question = meaning if isinstance(meaning, Question) else None
+        return Inspection(writing.picture(), _edge_warning(writing), question)
 
     def taught(self, pixels: Pixels, typed: str) -> Self:
         """A copy that knows the digits in this crop. It needs no OCR, so the window may call it."""
         example = Example(picture=embedded(pixels), typed=checked(typed))
-        others = [other for other in self.examples if other.picture != example.picture]
-        return self.changed(examples=(*others, example))
+        new = lesson(pixels, example.typed, Font())
+        if new is None:
+            raise BadInput(
+                f"{example.typed} does not fit what the box shows. Type the number just as the "
+                "game shows it, and see that the box holds all of it."
+            )
+        # The user may be correcting a slip of their own, so the newer example wins.
+        kept = [
+            old
+            for old in self.examples
+            if old.picture != example.picture and not new.contradicts(lesson(*old.shown(), Font()))
+        ]
+        return self.changed(examples=(*kept, example))
 
-    def _meaning(self, pixels: Pixels) -> float | Question | None:
-        from core.readings.ocr import recognise  # the window never loads it
+    def _notation(self) -> Notation:
+        return Notation(self.after.strip(), self.decimal_mark, self.part)
 
-        text, confidence = recognise(pixels)
-        notation = Notation(self.after, self.decimal_mark, self.part)
-        return notation.meaning(text) if confidence >= 0.85 else None
+
+@lru_cache(maxsize=16)
+def _shared_reader(notation: Notation, examples: tuple[Example, ...]) -> "NumberReader":
+    """Copies of a game share one, so that each glyph costs OCR once in a process."""
+    from core.readings.digits.reader import NumberReader  # the window never loads OCR
+
+    return NumberReader(notation, [example.shown() for example in examples])
+
+
+def _edge_warning(writing: Writing) -> str:
+    glyphs = writing.lines[0].glyphs if writing.lines else []
+    width, height = writing.size
+    touched = {
+        "left": any(glyph.rect.x == 0 for glyph in glyphs),
+        "top": any(glyph.rect.y == 0 for glyph in glyphs),
+        "right": any(glyph.rect.right == width for glyph in glyphs),
+        "bottom": any(glyph.rect.bottom == height for glyph in glyphs),
+    }
+    if not (edges := [edge for edge, is_touched in touched.items() if is_touched]):
+        return ""
+    return (
+        f"The digits touch the box at the {' and '.join(edges)}, so one may be cut off. "
+        "Make the box bigger, with room for the number to grow."
+    )

@@ -1,69 +1,52 @@
-"""One line of text from a crop, by RapidOCR's recogniser."""
+"""The characters in a picture of one line of text, by RapidOCR's recogniser."""
 
 from functools import cache
 from importlib.metadata import distribution
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 
 from capture.crops import Pixels
 
 # Run directly: importing RapidOCR's pipeline is slow, and it pads each crop to 320 pixels.
 _MODEL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
 _LINE_HEIGHT_PX = 48
-_INK_CONTRAST = 40
-_MARGIN = 0.15
-# Game fonts are wider than print, and read better (and sooner) once narrowed.
-_NARROWING = 0.7
-_ZERO_LOOKALIKES = "Oo"
+_WIDTHS_PX = (16, 3200)
+_LEAST_CHANCE = 0.005
 
 
-def recognise(pixels: Pixels) -> tuple[str, float]:
-    """The text, and the confidence of its least certain character."""
-    line = _around_ink(pixels)
-    if line is None:
-        return "", 0.0
+class Character(NamedTuple):
+    chances: dict[str, float]  # of each thing that it may be, likeliest first
+    x: float  # of its middle, in the picture's pixels
+
+    @property
+    def text(self) -> str:
+        return next(iter(self.chances))
+
+
+def recognise(line: Pixels, stretch: float = 1) -> list[Character]:
+    """Spaces are left out: games space their letters too freely for the model to tell."""
     session, alphabet = _recogniser()
-    width = round(line.shape[1] * _LINE_HEIGHT_PX / line.shape[0] * _NARROWING)
-    line_bgr = cv2.resize(line, (min(max(width, 16), 1280), _LINE_HEIGHT_PX))[..., ::-1]
-    batch = line_bgr.transpose(2, 0, 1)[None].astype(np.float32) / 127.5 - 1
-    chances = session.run(None, {"x": batch})[0][0]
-    text, confidence = _decode(chances, alphabet)
-    if text and set(text) <= set("0123456789" + _ZERO_LOOKALIKES):
-        # With no word around it, a ring is a zero, though the model cannot tell.
-        rings = [alphabet.index(ring) for ring in _ZERO_LOOKALIKES]
-        chances[:, alphabet.index("0")] += chances[:, rings].sum(axis=1)
-        chances[:, rings] = 0
-        return _decode(chances, alphabet)
-    return text, confidence
-
-
-def _around_ink(pixels: Pixels) -> Pixels | None:
-    """The same margin however loosely the box was drawn; None for a blank."""
-    rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-    background = np.median(rim, axis=0)
-    ink = np.abs(pixels - background).max(axis=2) > _INK_CONTRAST
-    rows, columns = np.flatnonzero(ink.any(axis=1)), np.flatnonzero(ink.any(axis=0))
-    if not rows.size:
-        return None
-    tight = pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    margin = max(round(len(tight) * _MARGIN), 1)
-    line = np.empty((tight.shape[0] + 2 * margin, tight.shape[1] + 4 * margin, 3), np.uint8)
-    line[:] = background
-    line[margin:-margin, 2 * margin : -2 * margin] = tight
-    return line
-
-
-def _decode(chances: NDArray[np.float32], alphabet: list[str]) -> tuple[str, float]:
-    """Greedy CTC: a run of one symbol is one character, and symbol 0 is the gap."""
+    width_px = np.clip(line.shape[1] * _LINE_HEIGHT_PX / len(line) * stretch, *_WIDTHS_PX)
+    blend = cv2.INTER_AREA if len(line) > _LINE_HEIGHT_PX else cv2.INTER_LINEAR
+    sized = cv2.resize(line, (round(width_px), _LINE_HEIGHT_PX), interpolation=blend)
+    planes = np.stack([sized] * 3) if sized.ndim == 2 else sized.transpose(2, 0, 1)[::-1]
+    chances = session.run(None, {"x": planes[None].astype(np.float32) / 127.5 - 1})[0][0]
+    # Greedy CTC: a run of one symbol is one character, and symbol 0 is the gap between them.
     symbols = chances.argmax(axis=1)
     starts = np.flatnonzero(np.diff(symbols, prepend=-1))
-    confidences = np.maximum.reduceat(chances.max(axis=1), starts)
-    written = [(alphabet[s], c) for s, c in zip(symbols[starts], confidences, strict=True) if s]
-    text = "".join(character for character, _ in written).strip()
-    return text, min((float(c) for character, c in written if character != " "), default=0.0)
+    characters = []
+    for start, end in zip(starts, [*starts[1:], len(symbols)], strict=True):
+        if alphabet[symbols[start]].strip():
+            best = chances[start + chances[start:end, symbols[start]].argmax()]
+            likely = sorted(
+                np.flatnonzero(best >= min(_LEAST_CHANCE, best.max())), key=lambda s: -best[s]
+            )
+            x = (start + end) / 2 / len(symbols) * line.shape[1]
+            characters.append(Character({alphabet[s]: float(best[s]) for s in likely}, float(x)))
+    return characters
 
 
 @cache

@@ -3,11 +3,25 @@
 import unicodedata
 
 _LOOKALIKES = str.maketrans("0Q1L|5862", "OOIIISBGZ")
+# Blocky fonts leave these a pixel apart, so a long phrase may have a few of them swapped.
+_CONFUSABLE = ("MHNW", "UVY", "ODU", "ARH", "GC", "EF", "KX")
+_LETTERS_PER_SLIP = 4
 
 
 def plain(text: str) -> str:
     """Letters and digits alone, with one spelling for those that a game's font draws alike."""
     return "".join(map(_plain_character, text))
+
+
+def appears_in(phrase: str, text: str) -> bool:
+    wanted, letters = plain(phrase), plain(text)
+    for start in range(len(letters) - len(wanted) + 1):
+        slips = [{a, b} for a, b in zip(wanted, letters[start:], strict=False) if a != b]
+        if len(slips) <= (len(wanted) - 1) // _LETTERS_PER_SLIP and all(
+            any(slip <= set(group) for group in _CONFUSABLE) for slip in slips
+        ):
+            return True
+    return False
 
 
 def end_of(label: str, text: str) -> int | None:

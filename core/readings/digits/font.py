@@ -1,0 +1,81 @@
+"""The game's own digits, as typed examples show them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from capture.crops import Size
+from core.readings.digits.glyphs import Glyph, differences
+
+SAME, NEAR = 0.3, 0.55  # differences between shapes
+_CLEAR_LEAD = 0.15
+_STRETCH = 1.45
+_MOST_TOUCHING = 8
+
+
+class Match(NamedTuple):
+    text: str
+    difference: float
+    lead: float  # over the nearest glyph that means something else
+
+    @property
+    def is_near(self) -> bool:
+        return self.difference <= NEAR and self.lead > 0
+
+
+class Font:
+    def __init__(self) -> None:
+        self._texts = np.empty(0, str)
+        self._shapes = np.empty((0, 0), np.float32)
+        # Each glyph's aspect, plain and over its box's: a game may be stretched one way only.
+        self._aspects = np.empty((0, 2))
+
+    def __bool__(self) -> bool:
+        return bool(len(self._texts))
+
+    def __contains__(self, text: str) -> bool:
+        return text in self._texts
+
+    def add(self, text: str, glyph: Glyph, box: Size) -> None:
+        self._texts = np.append(self._texts, text)
+        self._shapes = np.vstack([self._shapes.reshape(-1, glyph.shape.size), glyph.shape])
+        self._aspects = np.vstack([self._aspects, _aspects(glyph, box)])
+
+    def known(self, glyph: Glyph, box: Size) -> str | None:
+        """What the glyph is, where its shape alone leaves no doubt."""
+        if not self or glyph.mark:
+            return None
+        match = self.nearest(glyph, box)
+        # Until all ten are known, a loose match may be a digit that was never shown.
+        loosest = SAME if match.difference <= SAME or not self._has_every_digit() else NEAR
+        is_clear = match.lead >= max(_CLEAR_LEAD, match.difference - _CLEAR_LEAD)
+        return match.text if match.difference <= loosest and is_clear else None
+
+    def nearest(self, glyph: Glyph, box: Size) -> Match:
+        """For glyphs that touch, the worst of their matches."""
+        best = self._nearest_one(glyph, box)
+        if best.difference <= SAME:
+            return best
+        widest = self._aspects.max(axis=0)
+        counts = np.round(_aspects(glyph, box) / widest).astype(int)
+        for count in {c + more for c in counts.tolist() for more in (0, 1)}:
+            if 2 <= count <= _MOST_TOUCHING and len(parts := glyph.cut(count)) == count:
+                texts, apart, leads = zip(*(self._nearest_one(p, box) for p in parts), strict=True)
+                if max(apart) < best.difference:
+                    best = Match("".join(texts), max(apart), min(leads))
+        return best
+
+    def _nearest_one(self, glyph: Glyph, box: Size) -> Match:
+        apart = differences(self._shapes, glyph)
+        stretch = np.abs(np.log(self._aspects / _aspects(glyph, box))).min(axis=1)
+        apart[stretch > np.log(_STRETCH + 1 / glyph.rect.width)] = 1
+        best = int(apart.argmin())
+        rival = apart[self._texts != self._texts[best]].min(initial=1)
+        return Match(str(self._texts[best]), float(apart[best]), float(rival - apart[best]))
+
+    def _has_every_digit(self) -> bool:
+        return set("0123456789") <= set(self._texts.tolist())
+
+
+def _aspects(glyph: Glyph, box: Size) -> tuple[float, float]:
+    return glyph.aspect, glyph.aspect * box[1] / box[0]

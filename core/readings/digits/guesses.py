@@ -1,0 +1,158 @@
+"""What OCR makes of each glyph of a line. The only part of reading numbers that needs the model."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from capture.crops import Pixels, Rect, union
+from core.readings.digits.glyphs import Glyph, digit_width_px
+from core.readings.digits.lines import Line
+from core.readings.digits.notation import UNKNOWN
+from core.readings.ocr import Character, recognise
+
+_CANVAS_PX, _GLYPH_PX, _GAP_PX, _SPACE_PX, _MARGIN_PX = 48, 32, 4, 14, 10
+# Errors belong to the font, so the line is redrawn in several ways: a digit's width over its
+# height, and the blur in pixels. Each is tried only if the ones before leave doubt.
+_STYLES = ((0.6, 1.0), (0.8, 0.6), (0.48, 1.6))
+_CERTAIN, _SURE, _LIKELY = 0.995, 0.9, 0.6
+_LOOKALIKES = {**dict.fromkeys("Oo○〇", "0"), **dict.fromkeys("Il|", "1"), "b": "6"}
+_MARKS = ".,:;'-_·"
+
+
+class Guess(NamedTuple):
+    text: str
+    is_sure: bool
+
+
+class _Vote(NamedTuple):
+    text: str
+    chance: float
+
+
+def guesses(line: Line) -> list[Guess]:
+    votes: list[list[_Vote]] = []
+    for aspect, blur_px in _STYLES:
+        votes.append(_votes(line, aspect, blur_px))
+        if not any(character.isdigit() for vote in votes[0] for character in vote.text):
+            break
+        figures = [each for each in zip(*votes, strict=True) if any(v.text.isdigit() for v in each)]
+        if len(votes) > 1 and all(_is_unanimous(each, _CERTAIN) for each in figures):
+            break
+    return [_verdict(each) for each in zip(*votes, strict=True)]
+
+
+def uncleaned_digits(pixels: Pixels, line: Line) -> str:
+    """A second opinion on a line that was lifted from a busy crop."""
+    around, margin = union(glyph.rect for glyph in line.glyphs), line.height_px // 4 + 1
+    # Wide enough to show a digit that cleaning lost.
+    reach = 6 * margin
+    window = Rect(
+        around.x - reach, line.top - margin, around.width + 2 * reach, line.height_px + 2 * margin
+    ).overlap(Rect(0, 0, pixels.shape[1], len(pixels)))
+    stretch = min(0.7 * line.height_px / digit_width_px(line.glyphs), 1)
+    characters = recognise(window.of(pixels) if window else pixels, stretch)
+    return "".join(
+        vote.text for vote in _in_context([[c] for c in characters]) if vote.text.isdigit()
+    )
+
+
+def _verdict(votes: Sequence[_Vote]) -> Guess:
+    text = max(votes, key=lambda vote: sum(v.chance for v in votes if v.text == vote.text)).text
+    if any(character.isdigit() for vote in votes for character in vote.text):
+        mean = sum(vote.chance for vote in votes) / len(votes)
+        return Guess(text, _is_unanimous(votes, _LIKELY) and mean >= _SURE)
+    return Guess(text, text != UNKNOWN and max(vote.chance for vote in votes) >= _LIKELY)
+
+
+def _is_unanimous(votes: Sequence[_Vote], least_chance: float) -> bool:
+    return all(vote.text == votes[0].text and vote.chance >= least_chance for vote in votes)
+
+
+def _votes(line: Line, aspect: float, blur_px: float) -> list[_Vote]:
+    picture, spans = _redrawn(line, aspect, blur_px)
+    found = _by_glyph(recognise(picture), line.glyphs, spans)
+    votes: list[_Vote] = []
+    for word in line.words():
+        for is_mark, run in groupby(word, key=lambda place: bool(line.glyphs[place].mark)):
+            if is_mark:
+                votes += [_Vote(line.glyphs[place].mark, 1) for place in run]
+            else:
+                votes += _in_context([found[place] for place in run])
+    return votes
+
+
+def _redrawn(line: Line, aspect: float, blur_px: float) -> tuple[Pixels, list[tuple[int, int]]]:
+    """The line as print would have it, black on white, and the columns of each glyph."""
+    down = _GLYPH_PX / line.height_px
+    across = down * float(np.clip(aspect * line.height_px / digit_width_px(line.glyphs), 0.3, 1.3))
+    parts, spans, x = [], [], _MARGIN_PX
+    for glyph, space in zip(line.glyphs, line.spaces, strict=True):
+        x += _SPACE_PX * bool(space)
+        width = max(round(glyph.rect.width * across), 1)
+        spans.append((x, x + width))
+        if glyph.mark != UNKNOWN:
+            y = (_CANVAS_PX - _GLYPH_PX) / 2 + (glyph.rect.y - line.top) * down
+            parts.append((glyph.cover, x, y))
+        x += width + _GAP_PX
+    canvas = np.zeros((_CANVAS_PX, x - _GAP_PX + _MARGIN_PX), np.uint8)
+    for cover, x, y in parts:
+        if down < 0.7:
+            cover = np.asarray(cv2.GaussianBlur(cover, (0, 0), 0.4 / down), np.uint8)
+        placing = np.array([[across, 0, x - (across + 1) / 2], [0, down, y - (down + 1) / 2]])
+        np.maximum(canvas, cv2.warpAffine(cover, placing, canvas.shape[::-1]), out=canvas)
+    soft = cv2.GaussianBlur(canvas, (0, 0), blur_px).astype(np.float32)
+    return (255 - np.clip(1.8 * soft - 70, 0, 255)).astype(np.uint8), spans
+
+
+def _by_glyph(
+    characters: list[Character], glyphs: list[Glyph], spans: list[tuple[int, int]]
+) -> list[list[Character]]:
+    places = [place for place, glyph in enumerate(glyphs) if not glyph.mark]
+    found: list[list[Character]] = [[] for _ in glyphs]
+
+    def away(place: int, character: Character) -> float:
+        left, right = spans[place]
+        return max(left - character.x, character.x - right)
+
+    def nearest(among: Sequence[int], character: Character) -> int:
+        return min(among, key=lambda place: away(place, character))
+
+    everywhere = range(len(glyphs))
+    has_marks = len(places) < len(glyphs)
+    letters = [c for c in characters if not (has_marks and c.text in _MARKS)]
+    in_step = len(letters) == len(places) and all(
+        away(place, letter) < _GLYPH_PX / 3 for place, letter in zip(places, letters, strict=True)
+    )
+    for count, letter in enumerate(letters):
+        found[places[count] if in_step else nearest(everywhere, letter)].append(letter)
+    return found
+
+
+def _in_context(run: list[list[Character]]) -> list[_Vote]:
+    """With no letter beside it, a ring is a zero and a bar is a one, though the model cannot tell."""
+    votes = []
+    for is_word, part in groupby(
+        run, key=lambda glyph: all(c.text.isalnum() or c.text in _LOOKALIKES for c in glyph)
+    ):
+        glyphs = list(part)
+        texts = [_LOOKALIKES.get(c.text, c.text) for glyph in glyphs for c in glyph]
+        is_number = is_word and all(text in "0123456789" for text in texts)
+        votes += [_vote(glyph, is_number) for glyph in glyphs]
+    return votes
+
+
+def _vote(characters: list[Character], is_number: bool) -> _Vote:
+    text, least = "", 1.0
+    for character in characters:
+        chances = character.chances
+        if is_number or character.text.isdigit():
+            best = _LOOKALIKES.get(character.text, character.text)
+            chance = sum(p for other, p in chances.items() if _LOOKALIKES.get(other, other) == best)
+        else:
+            best = character.text
+            chance = sum(p for other, p in chances.items() if not other.isdigit())
+        text, least = text + best, min(least, chance)
+    return _Vote(text, least) if text else _Vote(UNKNOWN, 0)

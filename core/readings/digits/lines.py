@@ -1,0 +1,181 @@
+"""Sorts blots into lines of glyphs, and finds the marks and spaces among them."""
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from capture.crops import Rect, union
+from core.readings.digits.blots import Blot, Blots, find_blots
+from core.readings.digits.glyphs import Glyph, digit_width_px
+from core.readings.digits.ink import Cover
+from core.readings.digits.notation import UNKNOWN
+
+SPACE, WIDE_SPACE = " ", "  "
+_LEAST_HEIGHT_PX = 5
+_MOST_LINES = 4
+_MOST_GLYPHS = 100
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+class Line(NamedTuple):
+    glyphs: list[Glyph]
+    spaces: list[str]  # what comes before each glyph
+    top: int
+    height_px: int
+
+    def words(self) -> list[range]:
+        starts = [place for place, space in enumerate(self.spaces) if space or not place]
+        return [range(start, end) for start, end in pairwise([*starts, len(self.glyphs)])]
+
+    def with_cut(self, place: int, count: int) -> "Line":
+        parts = self.glyphs[place].cut(count)
+        if len(parts) != count:
+            return self
+        return self._replace(
+            glyphs=[*self.glyphs[:place], *parts, *self.glyphs[place + 1 :]],
+            spaces=[*self.spaces[: place + 1], *[""] * (count - 1), *self.spaces[place + 1 :]],
+        )
+
+
+def find_lines(cover: Cover) -> list[Line]:
+    """The most prominent comes first."""
+    blots = find_blots(cover)
+    left = blots.all
+    lines: list[Line] = []
+    while len(lines) < _MOST_LINES and (band := _band(left, len(cover))):
+        top, bottom = band
+        if lines and (top == 0 or bottom == len(cover)):
+            break  # the box caught a slice of something else
+        inside = [blot for blot in left if blot.rect.y < bottom and blot.rect.bottom > top]
+        left = [blot for blot in left if blot.rect.y >= bottom or blot.rect.bottom <= top]
+        glyphs = [_glyph(blots, group, top, bottom) for group in _grouped(inside, top, bottom)]
+        if 0 < len(glyphs) <= _MOST_GLYPHS:
+            glyphs = _with_marks(glyphs, bottom - top)
+            lines.append(Line(glyphs, _spaces(glyphs, bottom - top), top, bottom - top))
+    return lines
+
+
+def _band(blots: list[Blot], crop_height_px: int) -> tuple[int, int] | None:
+    """The top and bottom that the most, and the tallest, blots share."""
+    rects = [blot.rect for blot in blots if blot.rect.height >= _LEAST_HEIGHT_PX]
+    spans = [(rect.y, rect.bottom) for rect in rects]
+    if not spans:
+        return None
+
+    def prominence(span: tuple[int, int]) -> float:
+        top, bottom = span
+        slack = 0.1 * (bottom - top)
+        fellows = sum(abs(y - top) <= slack and abs(end - bottom) <= slack for y, end in spans)
+        is_cut = top == 0 or bottom == crop_height_px
+        return float((bottom - top) * (fellows + 0.01 * spans.count(span)) ** 0.5 / (1 + is_cut))
+
+    top, bottom = max(sorted(set(spans)), key=prominence)
+    height = bottom - top
+    # Small letters may outnumber the capitals and digits on their baseline.
+    capitals = sorted(
+        y
+        for y, end in spans
+        if abs(end - bottom) <= 0.1 * height < top - y - 0.1 * height < height / 2
+    )
+    return (capitals[len(capitals) // 2] if capitals else top), bottom
+
+
+def _grouped(blots: list[Blot], top: int, bottom: int) -> list[list[Blot]]:
+    """Blots above one another make one glyph."""
+    height = bottom - top
+    groups: list[list[Blot]] = []
+    for blot in sorted(blots):
+        rect = blot.rect
+        if blot.area_px < (height / 14) ** 2:
+            continue
+        inside = min(rect.bottom, bottom) - max(rect.y, top)
+        is_intruder = rect.y < top - 0.5 * height or rect.bottom > bottom + 0.5 * height
+        if is_intruder and inside < 0.3 * height:
+            continue
+        if groups and _belongs(rect, union(b.rect for b in groups[-1]), top, height):
+            groups[-1].append(blot)
+        else:
+            groups.append([blot])
+    return groups
+
+
+def _belongs(rect: Rect, group: Rect, top: int, height: int) -> bool:
+    shared = (min(rect.right, group.right) - rect.x) / min(rect.width, group.width)
+    is_dot = rect.y > top + 0.7 * height and rect.width < 0.3 * height
+    if group.height > 0.8 * height and is_dot:
+        return shared >= 1  # or else it is a point, tucked under a 7
+    both_tall = min(rect.height, group.height) > 0.8 * height
+    return shared > (0.6 if both_tall else 0.2)
+
+
+def _glyph(blots: Blots, group: list[Blot], top: int, bottom: int) -> Glyph:
+    rect = union(blot.rect for blot in group)
+    rows, columns = blots.cover.shape
+    y, x = max(rect.y - 1, 0), max(rect.x - 1, 0)
+    window = np.s_[y : rect.bottom + 1, x : rect.right + 1]
+    labels = blots.labels[window]
+    own = labels == group[0].label
+    for blot in group[1:]:
+        own |= labels == blot.label
+    soft_edge = cv2.dilate(own.view(np.uint8), _NEIGHBOURS).view(bool) & (labels == 0)
+    cover = cv2.copyMakeBorder(
+        blots.cover[window] * (own | soft_edge),
+        *map(int, (rect.y == 0, rect.bottom == rows, rect.x == 0, rect.right == columns)),
+        cv2.BORDER_CONSTANT,
+    )
+    is_oversize = rect.height > 1.6 * (bottom - top)
+    is_colon = len(group) == 2 and all(_is_a_dot(blot.rect, bottom - top) for blot in group)
+    mark = UNKNOWN if is_oversize else ":" if is_colon and rect.height > 1.5 * rect.width else ""
+    return Glyph(rect, np.asarray(cover, np.uint8), mark)
+
+
+def _is_a_dot(rect: Rect, line_height_px: int) -> bool:
+    return rect.height <= 0.34 * line_height_px and 0.45 <= rect.width / rect.height <= 2.2
+
+
+def _with_marks(glyphs: list[Glyph], height_px: int) -> list[Glyph]:
+    letters = [g.rect for g in glyphs if not g.mark and g.rect.height > 0.6 * height_px]
+    marked = []
+    for glyph in glyphs:
+        if letters and not glyph.mark and glyph.rect.height <= 0.6 * height_px:
+            beside = min(letters, key=lambda letter: abs(letter.x - glyph.rect.x))
+            glyph = replace(glyph, mark=_mark(glyph.rect, beside))
+        marked.append(glyph)
+    return marked
+
+
+def _mark(rect: Rect, beside: Rect) -> str:
+    """Nothing for what may be a small letter."""
+    top, bottom = ((y - beside.y) / beside.height for y in (rect.y, rect.bottom))
+    if top >= 0.6 and bottom > 0.9 and rect.width <= 0.5 * beside.height:
+        return "," if bottom > 1.06 and rect.height > 0.9 * rect.width else "."
+    if top > 0.25 and bottom < 0.85 and rect.width >= 1.4 * rect.height and bottom - top < 0.31:
+        return "-"
+    if bottom < 0.5 and top < 0.1 and rect.width < rect.height:
+        return "'"
+    return UNKNOWN if bottom - top < 0.4 else ""
+
+
+def _spaces(glyphs: list[Glyph], height_px: int) -> list[str]:
+    width_px = digit_width_px(glyphs)
+    pairs = list(pairwise(glyphs))
+    gaps = [after.rect.x - before.rect.right for before, after in pairs]
+    # A 1 may stand anywhere in a cell as wide as any other digit's.
+    slacks = [
+        [max(width_px - glyph.rect.width, 0) * (0.5 if glyph.mark else 1) for glyph in pair]
+        for pair in pairs
+    ]
+    usual = min(
+        (gap for gap, pair in zip(gaps, pairs, strict=True) if not pair[0].mark + pair[1].mark),
+        default=0,
+    )
+    usual = min(max(usual, 0.08 * height_px), 1.1 * width_px)
+    spaces = [""]
+    for gap, (before, after) in zip(gaps, slacks, strict=True):
+        extra = gap - usual - max(before, after, (before + after) / 2)
+        is_space = extra > max(0.24 * height_px, 1.5)
+        spaces.append(WIDE_SPACE if extra > 1.5 * width_px else SPACE if is_space else "")
+    return spaces

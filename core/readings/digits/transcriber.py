@@ -1,0 +1,124 @@
+"""Turns a line of glyphs into text, from taught digits, remembered ones and OCR, in that order."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from capture.crops import Pixels
+from core.readings.digits.font import Font
+from core.readings.digits.glyphs import Glyph
+from core.readings.digits.guesses import Guess, guesses, uncleaned_digits
+from core.readings.digits.lines import WIDE_SPACE, Line
+from core.readings.digits.memory import Memory
+from core.readings.digits.notation import UNKNOWN
+from core.readings.digits.writing import Writing
+
+_SOLID_BAR = 0.9  # of its rectangle
+
+
+class Transcriber:
+    def __init__(self, font: Font) -> None:
+        self._font = font
+        self._memory = Memory()
+
+    def at_once(self, writing: Writing, line: Line) -> str | None:
+        """None where it would take OCR."""
+        known = self._known(writing, line)
+        texts = [text for text in known if text]
+        if len(texts) < len(known):
+            texts = self._memory.texts(line, known) or []
+        return _joined(writing, line, texts) if texts else None
+
+    def by_ocr(self, writing: Writing, line: Line, pixels: Pixels) -> str:
+        known, guessed = self._known(writing, line), guesses(line)
+        texts = [
+            self._settled(writing, glyph, taught, guess)
+            for glyph, taught, guess in zip(line.glyphs, known, guessed, strict=True)
+        ]
+        texts = _plausible(line, texts, known)
+        digits = "".join(filter(str.isdigit, "".join(texts)))
+        if not digits:
+            return _joined(writing, line, texts)
+        if not writing.is_clean and digits != uncleaned_digits(pixels, line):
+            return UNKNOWN
+        witnessed = [
+            guess.is_sure and guess.text == text and not writing.at_side(glyph)
+            for glyph, guess, text in zip(line.glyphs, guessed, texts, strict=True)
+        ]
+        self._memory.learn(line, texts, witnessed)
+        return _joined(writing, line, texts)
+
+    def _known(self, writing: Writing, line: Line) -> list[str | None]:
+        return [glyph.mark or self._font.known(glyph, writing.size) for glyph in line.glyphs]
+
+    def _settled(self, writing: Writing, glyph: Glyph, taught: str | None, guess: Guess) -> str:
+        if glyph.mark or (guess.is_sure and guess.text.isalpha() and taught in ("0", "1", None)):
+            return guess.text
+        if taught:
+            return taught
+        if self._font and guess.text.isdigit():
+            match = self._font.nearest(glyph, writing.size)
+            if match.is_near and match.text == guess.text:
+                return guess.text
+            if all(digit in self._font for digit in guess.text) and len(guess.text) == 1:
+                return UNKNOWN  # the user has shown this digit, and it looks otherwise
+        if writing.at_top_or_bottom(glyph) and guess.text.isdigit():
+            return UNKNOWN
+        remembered = self._memory.digits(glyph)
+        if guess.is_sure and guess.text.isdigit() and remembered not in (None, guess.text):
+            self._memory.doubt(glyph, guess.text)
+            return UNKNOWN
+        return guess.text if guess.is_sure else remembered or UNKNOWN
+
+
+def _plausible(line: Line, texts: list[str], known: Sequence[str | None]) -> list[str]:
+    """OCR finds digits in any blot, so those whose shape belies them become unknown."""
+    digits = [glyph for glyph, text in zip(line.glyphs, texts, strict=True) if text.isdigit()]
+    singles = [
+        glyph.rect.width
+        for glyph, text in zip(line.glyphs, texts, strict=True)
+        if text.isdigit() and len(text) == 1 and text != "1"
+    ]
+
+    def fits(glyph: Glyph, text: str) -> bool:
+        others = list(singles)
+        if glyph.rect.width in others and len(text) == 1 and text != "1":
+            others.remove(glyph.rect.width)
+        each_px = glyph.rect.width / (len(text) - 0.4 * text.count("1"))
+        if others and text != "1" and not min(others) / 1.4 - 1 <= each_px <= 1.4 * max(others) + 1:
+            return False
+        return glyph.rect.height >= 0.7 * max(digit.rect.height for digit in digits)
+
+    return [
+        text if taught or not text.isdigit() or fits(glyph, text) else UNKNOWN
+        for glyph, text, taught in zip(line.glyphs, texts, known, strict=True)
+    ]
+
+
+def _joined(writing: Writing, line: Line, texts: Sequence[str]) -> str:
+    texts = [
+        UNKNOWN if _may_be_cut(writing, line, glyph, text) else text
+        for glyph, text in zip(line.glyphs, texts, strict=True)
+    ]
+    # Things of another colour, or far apart, are not one number.
+    starts = [
+        place
+        for place, (glyph, space) in enumerate(zip(line.glyphs, line.spaces, strict=True))
+        if not place or space == WIDE_SPACE or (space and glyph in writing.recoloured)
+    ]
+    phrases = []
+    for start, end in pairwise([*starts, len(texts)]):
+        phrase = texts[start]
+        for place in range(start + 1, end):
+            between_digits = texts[place - 1][-1].isdigit() and texts[place][0].isdigit()
+            is_break = between_digits and line.glyphs[place] in writing.recoloured
+            phrase += (UNKNOWN if is_break else line.spaces[place]) + texts[place]
+        phrases.append(phrase)
+    return WIDE_SPACE.join(phrases)
+
+
+def _may_be_cut(writing: Writing, line: Line, glyph: Glyph, text: str) -> bool:
+    """What is left of an 8 at the side of the box is a perfect 3, but a narrow one."""
+    if not writing.at_side(glyph) or text.isalpha():
+        return False
+    inner = [g.rect.width for g in line.glyphs if not writing.at_side(g) and g.aspect >= 0.45]
+    return not inner or len(text) > 1 or glyph.rect.width < 0.95 * max(inner)

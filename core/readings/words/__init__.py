@@ -1,0 +1,1 @@
+"""How words are found in a box that mostly shows moving play."""
