@@ -52,14 +52,14 @@ class NumberReading(Reading):
     """Crops whose value the user typed. They teach the game's own digits."""
 
     def reader(self) -> Reader:
-        return _shared_reader(self._notation(), self.examples)
+        return _shared_reader(self)
 
     @property
     def is_share(self) -> bool:
         return self.part == "ratio"
 
     def inspect(self, pixels: Pixels) -> Inspection:
-        meaning, writing = _shared_reader(self._notation(), self.examples).find(pixels)
+        meaning, writing = _shared_reader(self).find(pixels)
         question = meaning if isinstance(meaning, Question) else None
         return Inspection(writing.picture(), _edge_warning(writing), question)
 
@@ -80,16 +80,14 @@ class NumberReading(Reading):
         ]
         return self.changed(examples=(*kept, example))
 
-    def _notation(self) -> Notation:
-        return Notation(self.after.strip(), self.decimal_mark, self.part)
-
 
 @lru_cache(maxsize=16)
-def _shared_reader(notation: Notation, examples: tuple[Example, ...]) -> "NumberReader":
+def _shared_reader(reading: NumberReading) -> "NumberReader":
     """Copies of a game share one, so that each glyph costs OCR once in a process."""
     from core.readings.digits.reader import NumberReader  # the window never loads OCR
 
-    return NumberReader(notation, [example.shown() for example in examples])
+    notation = Notation(reading.after.strip(), reading.decimal_mark, reading.part)
+    return NumberReader(notation, [example.shown() for example in reading.examples])
 
 
 def _edge_warning(writing: Writing) -> str:

@@ -37,6 +37,12 @@ def find_blots(cover: Cover) -> Blots:
     return blots
 
 
+def is_solid(mask: NDArray[np.uint8]) -> bool:
+    """A bar or a dot, with neither hole nor hook."""
+    hull = cv2.fillConvexPoly(mask.copy(), cv2.convexHull(cv2.findNonZero(mask)), 1)
+    return cv2.countNonZero(mask) >= _SOLID * cv2.countNonZero(hull)
+
+
 def _connected(cover: Cover) -> Blots:
     count, labels, stats, _ = cv2.connectedComponentsWithStats(
         (cover > HALF_COVERED).view(np.uint8)
@@ -68,23 +74,25 @@ def _height_if_broken(blots: Blots) -> int:
     tallest_px = max(blot.rect.height for blot in blots.all)
     if tallest_px >= 0.7 * _extent(inner):
         return 0
-    bars = [blot for blot in inner if _is_solid(blots, blot)]
-    if 2 * sum(blot.area_px for blot in bars) < sum(blot.area_px for blot in blots.all):
+    parts = [blot for blot in inner if _is_a_part(blots, blot)]
+    if 2 * sum(blot.area_px for blot in parts) < sum(blot.area_px for blot in blots.all):
         return 0
-    return _extent(bars) if tallest_px < 0.7 * _extent(bars) else 0
+    return _extent(parts) if tallest_px < 0.7 * _extent(parts) else 0
 
 
 def _extent(blots: list[Blot]) -> int:
     return max(blot.rect.bottom for blot in blots) - min(blot.rect.y for blot in blots)
 
 
-def _is_solid(blots: Blots, blot: Blot) -> bool:
+def _is_a_part(blots: Blots, blot: Blot) -> bool:
+    """A bar, a dot, or a flat half of a digit: nothing that is a letter by itself."""
     rect = blot.rect
     if blot.area_px >= _SOLID * rect.width * rect.height:
         return True
     own = (blots.labels[rect.y : rect.bottom, rect.x : rect.right] == blot.label).view(np.uint8)
-    hull = cv2.fillConvexPoly(own.copy(), cv2.convexHull(cv2.findNonZero(own)), 1)
-    return blot.area_px >= _SOLID * int(hull.sum())
+    if rect.width >= rect.height:
+        return len(cv2.findContours(own, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]) == 1
+    return is_solid(own)
 
 
 def _bridged(cover: Cover, shape: tuple[int, int]) -> Cover:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import cast
 
 import cv2
@@ -10,7 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from capture.crops import Rect
+from core.readings.digits.blots import is_solid
 from core.readings.digits.ink import HALF_COVERED, Cover
+
+TWINS = 0.12  # a difference so small that two glyphs cannot be two digits
 
 _SHAPE_SIZE = (12, 16)
 _BLUR = 0.8
@@ -31,6 +35,10 @@ class Glyph:
     def shape(self) -> NDArray[np.float32]:
         """The ink, stretched to a standard size."""
         return _shape(self.cover.tobytes(), self.cover.shape[1])
+
+    @property
+    def is_solid(self) -> bool:
+        return is_solid((self.cover > HALF_COVERED).view(np.uint8))
 
     def cut(self, count: int) -> list["Glyph"]:
         """Digits that touch, parted where the ink is thinnest near each even step."""
@@ -64,10 +72,20 @@ def differences(shapes: NDArray[np.float32], glyph: Glyph) -> NDArray[np.float32
 def digit_width_px(glyphs: Sequence[Glyph]) -> float:
     """The usual width, leaving out narrow ones and those that touch."""
     tall = [glyph.rect for glyph in glyphs if not glyph.mark]
-    if not tall:
-        return 1
     widths = sorted(rect.width for rect in tall if rect.width >= 0.42 * rect.height)
-    return widths[len(widths) // 2] if widths else 0.55 * max(rect.height for rect in tall)
+    height_px = max((rect.height for rect in tall), default=1)
+    if not widths:
+        return 0.55 * height_px
+    steps = [step_px(one, two) for one, two in pairwise(tall)]
+    is_evenly_set = len(steps) < 2 or max(steps) <= 1.25 * min(steps)
+    if not is_evenly_set and widths[0] <= 0.75 * height_px and widths[-1] > 1.7 * widths[0]:
+        widths = [width for width in widths if width <= 1.7 * widths[0]]
+    return widths[len(widths) // 2]
+
+
+def step_px(one: Rect, two: Rect) -> float:
+    """From middle to middle."""
+    return (two.x + two.right - one.x - one.right) / 2
 
 
 @lru_cache(maxsize=4096)

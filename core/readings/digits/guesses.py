@@ -7,8 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from capture.crops import Pixels, Rect, union
-from core.readings.digits.glyphs import Glyph, digit_width_px
+from capture.crops import Pixels, union
+from core.readings.digits.glyphs import TWINS, Glyph, differences, digit_width_px
 from core.readings.digits.lines import Line
 from core.readings.digits.notation import UNKNOWN
 from core.readings.ocr import Character, recognise
@@ -16,15 +16,19 @@ from core.readings.ocr import Character, recognise
 _CANVAS_PX, _GLYPH_PX, _GAP_PX, _SPACE_PX, _MARGIN_PX = 48, 32, 4, 14, 10
 # Errors belong to the font, so the line is redrawn in several ways: a digit's width over its
 # height, and the blur in pixels. Each is tried only if the ones before leave doubt.
-_STYLES = ((0.6, 1.0), (0.8, 0.6), (0.48, 1.6))
-_CERTAIN, _SURE, _LIKELY = 0.995, 0.9, 0.6
-_LOOKALIKES = {**dict.fromkeys("Oo○〇", "0"), **dict.fromkeys("Il|", "1"), "b": "6"}
-_MARKS = ".,:;'-_·"
+_STYLES = ((0.55, 0.6), (0.8, 0.6), (0.6, 1.3))
+_CERTAIN, _SURE, _LIKELY = 0.995, 0.85, 0.55
+_LOOKALIKES = {**dict.fromkeys("Oo○〇ØøΘθ", "0"), **dict.fromkeys("Il|", "1"), "b": "6"}
+_MARKS = ".,:;'-_·\uff0c\uff1a\uff0e"
+_WIDTHS = dict.fromkeys(_MARKS + "Iil|!", 0.3) | dict.fromkeys("1()/rtf", 0.6)
+_WIDTHS |= dict.fromkeys("MWmw%", 1.4)
+_BEAM = 6
 
 
 class Guess(NamedTuple):
     text: str
     is_sure: bool
+    is_certain: bool = False
 
 
 class _Vote(NamedTuple):
@@ -41,29 +45,41 @@ def guesses(line: Line) -> list[Guess]:
         figures = [each for each in zip(*votes, strict=True) if any(v.text.isdigit() for v in each)]
         if len(votes) > 1 and all(_is_unanimous(each, _CERTAIN) for each in figures):
             break
-    return [_verdict(each) for each in zip(*votes, strict=True)]
+    verdicts = list(zip(line.glyphs, map(_verdict, zip(*votes, strict=True)), strict=True))
+    # The model is less sure at the ends of a line than of the very same glyph further in.
+    return [
+        max(
+            (
+                other
+                for twin, other in verdicts
+                if other.text == guess.text and differences(twin.shape, glyph) <= TWINS
+            ),
+            key=lambda other: (other.is_sure, other.is_certain),
+        )
+        for glyph, guess in verdicts
+    ]
 
 
-def uncleaned_digits(pixels: Pixels, line: Line) -> str:
-    """A second opinion on a line that was lifted from a busy crop."""
-    around, margin = union(glyph.rect for glyph in line.glyphs), line.height_px // 4 + 1
-    # Wide enough to show a digit that cleaning lost.
-    reach = 6 * margin
-    window = Rect(
-        around.x - reach, line.top - margin, around.width + 2 * reach, line.height_px + 2 * margin
-    ).overlap(Rect(0, 0, pixels.shape[1], len(pixels)))
-    stretch = min(0.7 * line.height_px / digit_width_px(line.glyphs), 1)
-    characters = recognise(window.of(pixels) if window else pixels, stretch)
-    return "".join(
-        vote.text for vote in _in_context([[c] for c in characters]) if vote.text.isdigit()
-    )
+def uncleaned_text(pixels: Pixels, line: Line) -> str:
+    """A second opinion, from the line as the game drew it."""
+    around, margin = union(glyph.rect for glyph in line.glyphs), line.height_px // 5 + 1
+    reach = line.height_px  # far enough to show a digit that cleaning lost
+    window = pixels[
+        max(line.top - margin, 0) : line.top + line.height_px + margin,
+        max(around.x - reach, 0) : around.right + reach,
+    ]
+    characters = recognise(window, min(0.7 * line.height_px / digit_width_px(line.glyphs), 1))
+    votes = _in_context([[character] for character in characters])
+    return "".join(vote.text for vote in votes)
 
 
 def _verdict(votes: Sequence[_Vote]) -> Guess:
     text = max(votes, key=lambda vote: sum(v.chance for v in votes if v.text == vote.text)).text
     if any(character.isdigit() for vote in votes for character in vote.text):
         mean = sum(vote.chance for vote in votes) / len(votes)
-        return Guess(text, _is_unanimous(votes, _LIKELY) and mean >= _SURE)
+        return Guess(
+            text, _is_unanimous(votes, _LIKELY) and mean >= _SURE, _is_unanimous(votes, _CERTAIN)
+        )
     return Guess(text, text != UNKNOWN and max(vote.chance for vote in votes) >= _LIKELY)
 
 
@@ -72,6 +88,9 @@ def _is_unanimous(votes: Sequence[_Vote], least_chance: float) -> bool:
 
 
 def _votes(line: Line, aspect: float, blur_px: float) -> list[_Vote]:
+    if len(line.glyphs) == 1:  # the model reads a lone sign poorly, and three in a row well
+        thrice = _votes(line._replace(glyphs=line.glyphs * 3, spaces=[""] * 3), aspect, blur_px)
+        return [thrice[1] if _is_unanimous(thrice, 0) else _Vote(UNKNOWN, 0)]
     picture, spans = _redrawn(line, aspect, blur_px)
     found = _by_glyph(recognise(picture), line.glyphs, spans)
     votes: list[_Vote] = []
@@ -110,25 +129,39 @@ def _redrawn(line: Line, aspect: float, blur_px: float) -> tuple[Pixels, list[tu
 def _by_glyph(
     characters: list[Character], glyphs: list[Glyph], spans: list[tuple[int, int]]
 ) -> list[list[Character]]:
-    places = [place for place, glyph in enumerate(glyphs) if not glyph.mark]
-    found: list[list[Character]] = [[] for _ in glyphs]
+    """Shares the characters out in order, as their places and their widths agree best."""
+    widths = [_WIDTHS.get(character.text, 1.0) for character in characters]
+    unit_px = sum(right - left for left, right in spans) / max(sum(widths), 1)
 
-    def away(place: int, character: Character) -> float:
-        left, right = spans[place]
-        return max(left - character.x, character.x - right)
+    def cost(place: int, start: int, end: int) -> float:
+        glyph, (left, right) = glyphs[place], spans[place]
+        own = characters[start:end]
+        away = sum(max(left - c.x, c.x - right, 0) for c in own)
+        if glyph.mark:
+            return away + _GLYPH_PX * sum(character.text not in _MARKS for character in own)
+        for character, beside in (
+            (own[:1], glyphs[place - 1 : place]),
+            (own[-1:], glyphs[place + 1 : place + 2]),
+        ):
+            if character and beside and beside[0].mark and character[0].text in _MARKS:
+                away += _GLYPH_PX  # the mark next to it has the better claim
+        misfit = abs(right - left - unit_px * sum(widths[start:end]))
+        return away + misfit + (0 if own else _GLYPH_PX)
 
-    def nearest(among: Sequence[int], character: Character) -> int:
-        return min(among, key=lambda place: away(place, character))
-
-    everywhere = range(len(glyphs))
-    has_marks = len(places) < len(glyphs)
-    letters = [c for c in characters if not (has_marks and c.text in _MARKS)]
-    in_step = len(letters) == len(places) and all(
-        away(place, letter) < _GLYPH_PX / 3 for place, letter in zip(places, letters, strict=True)
-    )
-    for count, letter in enumerate(letters):
-        found[places[count] if in_step else nearest(everywhere, letter)].append(letter)
-    return found
+    # For each count of characters given out so far, the least cost and each glyph's share.
+    best: dict[int, tuple[float, list[list[Character]]]] = {0: (0, [])}
+    for place, (left, right) in enumerate(spans):
+        most = round((right - left) / unit_px) + 3
+        ways = sorted(
+            (so_far + cost(place, start, end), end, start)
+            for start, (so_far, _) in best.items()
+            for end in range(start, min(start + most, len(characters)) + 1)
+        )
+        before, best = best, {}
+        for total, end, start in ways:
+            if end not in best and len(best) < _BEAM:
+                best[end] = total, [*before[start][1], characters[start:end]]
+    return best[len(characters)][1] if len(characters) in best else [[] for _ in glyphs]
 
 
 def _in_context(run: list[list[Character]]) -> list[_Vote]:
@@ -140,6 +173,7 @@ def _in_context(run: list[list[Character]]) -> list[_Vote]:
         glyphs = list(part)
         texts = [_LOOKALIKES.get(c.text, c.text) for glyph in glyphs for c in glyph]
         is_number = is_word and all(text in "0123456789" for text in texts)
+        is_number &= not all(c.text in "Il|" for glyph in glyphs for c in glyph)  # a pause sign
         votes += [_vote(glyph, is_number) for glyph in glyphs]
     return votes
 

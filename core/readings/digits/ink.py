@@ -13,17 +13,21 @@ Cover = NDArray[np.uint8]
 Colour = tuple[int, int, int]
 
 HALF_COVERED = 127
+_FLAT = 4
 _SAME_COLOUR = 24
 _LEAST_CONTRAST = 36
 _FAINTEST_INK = 0.7  # of the strongest; what has under half of this is taken for background
 _TRIED_COLOURS = 6
+_LEAST_PANEL = 0.2  # of the crop
 
 
 def background(pixels: Pixels) -> Pixels:
     """The commonest colour, but a row's own where a stripe or a gradient runs across the crop."""
-    usual = _commonest(pixels)
+    usual = commonest(pixels)
     paper = np.empty_like(pixels)
     paper[:] = usual
+    if (panel := _on_panel(pixels, paper)) is not None:
+        return panel
     middles = np.sort(pixels[:, :: max(pixels.shape[1] // 16, 1)], axis=1)
     middles = middles[:, middles.shape[1] // 2, None]
     even = distance(pixels, np.repeat(middles, pixels.shape[1], axis=1)) <= _SAME_COLOUR
@@ -57,6 +61,20 @@ def like(pixels: Pixels, colour: Colour) -> Cover:
     return cast(Cover, cover * cv2.dilate(reached, _square(1)))
 
 
+def hollows(cover: Cover) -> Cover:
+    """The insides of outlined digits that are filled with the background's colour."""
+    outlines = (cover > HALF_COVERED).view(np.uint8)
+    contours, family = cv2.findContours(outlines, cv2.RETR_TREE, cv2.CHAIN_APPROX_SIMPLE)
+    insides = np.zeros_like(cover)
+    for place in range(len(contours)):
+        parent = family[0, place, 3]
+        if parent >= 0 and family[0, parent, 3] < 0:
+            cv2.drawContours(
+                insides, contours, place, 255, cv2.FILLED, hierarchy=family, maxLevel=1
+            )
+    return cast(Cover, cv2.subtract(insides, cover))
+
+
 def likely_colours(pixels: Pixels) -> list[Colour]:
     """The colours that thin strokes have in this crop, commonest first."""
     kernel = _square(len(pixels) // 6 + 1)
@@ -82,7 +100,43 @@ def distance(one: Pixels, other: Pixels) -> NDArray[np.uint8]:
     return cast(NDArray[np.uint8], cv2.max(cv2.max(red, green), blue))
 
 
-def _commonest(pixels: Pixels) -> Colour:
+def _on_panel(pixels: Pixels, page: Pixels) -> Pixels | None:
+    """Where the box holds a panel and some of the page around it, only the panel counts."""
+    off_page = distance(pixels, page) > _SAME_COLOUR
+    if np.count_nonzero(off_page) < _LEAST_PANEL * off_page.size:
+        return None
+    colour = _commonest_of(pixels[off_page])
+    own = (distance(pixels, np.full_like(pixels, colour)) <= _FLAT).view(np.uint8)
+    contours, family = cv2.findContours(own, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    if not contours:
+        return None
+    largest = max(range(len(contours)), key=lambda place: cv2.contourArea(contours[place]))
+    area, (_, _, width, height) = (
+        cv2.contourArea(contours[largest]),
+        cv2.boundingRect(contours[largest]),
+    )
+    if area < max(_LEAST_PANEL * own.size, 0.93 * (width - 1) * (height - 1)):
+        return None
+    # A blocky 0 or 8 is a rectangle with holes too, but its holes are few and plain.
+    holes = [contours[place] for place in np.flatnonzero(family[0, :, 3] == largest)]
+    is_roomy = width * height > 12 * sum(map(cv2.contourArea, holes)) > 0
+    if len(holes) < 3 and all(map(_is_convex, holes)) and not is_roomy:
+        return None
+    panel = cv2.fillPoly(np.zeros_like(own), [contours[largest]], 1)
+    if np.count_nonzero(own > panel) > 0.05 * area:
+        return None  # it is the outline of some digits, and there are more
+    # One band of a gradient is a flat rectangle too, but has no edge.
+    beyond = pixels[cv2.dilate(panel, _square(3)) > cv2.dilate(panel, _square(2))]
+    if not len(beyond) or np.median(np.abs(beyond.astype(int) - colour).max(axis=1)) < _SAME_COLOUR:
+        return None
+    return cast(Pixels, np.where(panel[..., None], np.array(colour, np.uint8), pixels))
+
+
+def _is_convex(contour: cv2.typing.MatLike) -> bool:
+    return cv2.contourArea(contour) >= 0.85 * cv2.contourArea(cv2.convexHull(contour))
+
+
+def commonest(pixels: Pixels) -> Colour:
     """The rim counts extra: in a tight box, bold digits take more room than their background."""
     rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
     inside = pixels.reshape(-1, 3)

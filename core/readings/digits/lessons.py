@@ -9,7 +9,7 @@ import numpy as np
 
 from capture.crops import Pixels
 from core.readings.digits.font import NEAR, SAME, Font
-from core.readings.digits.glyphs import Glyph, differences
+from core.readings.digits.glyphs import TWINS, Glyph, differences
 from core.readings.digits.ink import HALF_COVERED
 from core.readings.digits.lines import WIDE_SPACE, Line
 from core.readings.digits.notation import UNKNOWN
@@ -18,7 +18,6 @@ from core.readings.digits.writing import Writing, writings
 # What OCR takes each glyph of a line for. The window's process has no OCR, and does without.
 Hints = Callable[[Line], Sequence[str]]
 
-_TWINS = 0.12  # so alike that they cannot be two digits
 _STRANGERS = 0.75
 
 
@@ -38,7 +37,7 @@ class Lesson(NamedTuple):
         if other is None or other.is_ambiguous or self.is_ambiguous:
             return False
         return any(
-            text != other_text and _apart(glyph, other_glyph) <= _TWINS
+            text != other_text and _apart(glyph, other_glyph) <= TWINS
             for text, glyph in self.glyphs
             for other_text, other_glyph in other.glyphs
         )
@@ -124,7 +123,7 @@ def _are_consistent(glyphs: list[tuple[str, Glyph]]) -> bool:
     if widths and max(widths) > 1.6 * min(widths) + 1:
         return False
     return all(
-        _apart(one, other) <= _STRANGERS if text == other_text else _apart(one, other) > _TWINS
+        _apart(one, other) <= _STRANGERS if text == other_text else _apart(one, other) > TWINS
         for (text, one), (other_text, other) in combinations(glyphs, 2)
     )
 

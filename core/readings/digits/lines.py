@@ -9,11 +9,12 @@ import numpy as np
 
 from capture.crops import Rect, union
 from core.readings.digits.blots import Blot, Blots, find_blots
-from core.readings.digits.glyphs import Glyph, digit_width_px
+from core.readings.digits.glyphs import Glyph, digit_width_px, step_px
 from core.readings.digits.ink import Cover
 from core.readings.digits.notation import UNKNOWN
 
 SPACE, WIDE_SPACE = " ", "  "
+LOOSE = "\u2009"  # a space after a word, but within a number just the room around a 1 or a comma
 _LEAST_HEIGHT_PX = 5
 _MOST_LINES = 4
 _MOST_GLYPHS = 100
@@ -27,7 +28,7 @@ class Line(NamedTuple):
     height_px: int
 
     def words(self) -> list[range]:
-        starts = [place for place, space in enumerate(self.spaces) if space or not place]
+        starts = [0, *(at for at, space in enumerate(self.spaces) if space in (SPACE, WIDE_SPACE))]
         return [range(start, end) for start, end in pairwise([*starts, len(self.glyphs)])]
 
     def with_cut(self, place: int, count: int) -> "Line":
@@ -104,6 +105,8 @@ def _grouped(blots: list[Blot], top: int, bottom: int) -> list[list[Blot]]:
 
 def _belongs(rect: Rect, group: Rect, top: int, height: int) -> bool:
     shared = (min(rect.right, group.right) - rect.x) / min(rect.width, group.width)
+    if _is_a_dot(rect, height) and _is_a_dot(group, height):
+        return shared > -0.6 and (rect.y > group.bottom or group.y > rect.bottom)  # a colon
     is_dot = rect.y > top + 0.7 * height and rect.width < 0.3 * height
     if group.height > 0.8 * height and is_dot:
         return shared >= 1  # or else it is a point, tucked under a 7
@@ -128,7 +131,7 @@ def _glyph(blots: Blots, group: list[Blot], top: int, bottom: int) -> Glyph:
     )
     is_oversize = rect.height > 1.6 * (bottom - top)
     is_colon = len(group) == 2 and all(_is_a_dot(blot.rect, bottom - top) for blot in group)
-    mark = UNKNOWN if is_oversize else ":" if is_colon and rect.height > 1.5 * rect.width else ""
+    mark = UNKNOWN if is_oversize else ":" if is_colon and rect.height > 1.2 * rect.width else ""
     return Glyph(rect, np.asarray(cover, np.uint8), mark)
 
 
@@ -161,21 +164,30 @@ def _mark(rect: Rect, beside: Rect) -> str:
 
 def _spaces(glyphs: list[Glyph], height_px: int) -> list[str]:
     width_px = digit_width_px(glyphs)
-    pairs = list(pairwise(glyphs))
-    gaps = [after.rect.x - before.rect.right for before, after in pairs]
-    # A 1 may stand anywhere in a cell as wide as any other digit's.
-    slacks = [
-        [max(width_px - glyph.rect.width, 0) * (0.5 if glyph.mark else 1) for glyph in pair]
-        for pair in pairs
-    ]
-    usual = min(
-        (gap for gap, pair in zip(gaps, pairs, strict=True) if not pair[0].mark + pair[1].mark),
-        default=0,
+    pairs = [(one, two, two.rect.x - one.rect.right) for one, two in pairwise(glyphs)]
+    gaps = sorted(gap for one, two, gap in pairs if not one.mark and not two.mark)
+    usual = min(max(gaps[len(gaps) // 4] if gaps else 0, 0.08 * height_px), 1.1 * width_px)
+    least = max(0.19 * height_px, 1.4)
+    steps = sorted(
+        step_px(one.rect, two.rect) for one, two, _ in pairs if not one.mark and not two.mark
     )
-    usual = min(max(usual, 0.08 * height_px), 1.1 * width_px)
+    pitch = steps[len(steps) // 2] if len(steps) > 2 else 0
     spaces = [""]
-    for gap, (before, after) in zip(gaps, slacks, strict=True):
-        extra = gap - usual - max(before, after, (before + after) / 2)
-        is_space = extra > max(0.24 * height_px, 1.5)
-        spaces.append(WIDE_SPACE if extra > 1.5 * width_px else SPACE if is_space else "")
+    for before, after, gap in pairs:
+        # A 1 stands in the middle of a cell as wide as any other digit's, or at its right.
+        slack = max(width_px - before.rect.width, 0) / 2
+        slack = max(slack + max(width_px - after.rect.width, 0) / 2, width_px - after.rect.width)
+        if before.mark in (",", ".", ":") or after.mark in (",", ".", ":"):
+            slack += 0.3 * height_px
+        extra = gap - usual
+        if extra - slack > 1.5 * (width_px + usual):
+            spaces.append(WIDE_SPACE)
+        else:
+            in_step = (
+                step_px(before.rect, after.rect) < 1.2 * pitch
+                and not before.mark
+                and not after.mark
+            )
+            is_space = extra - slack > least and not (in_step and slack > 0.15 * height_px)
+            spaces.append(SPACE if is_space else LOOSE if extra > least else "")
     return spaces

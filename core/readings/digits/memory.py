@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.readings.digits.glyphs import Glyph, differences
-from core.readings.digits.lines import Line
+from core.readings.digits.lines import LOOSE, Line
 
 _SAME = 0.2
 _LEAST_SIGHTINGS = 2
@@ -19,6 +19,9 @@ _Layout = tuple[tuple[int, str] | None, ...]
 
 class Memory:
     def __init__(self) -> None:
+        self._forget()
+
+    def _forget(self) -> None:
         self._shapes = np.empty((0, 0), np.float32)
         self._sizes = np.empty((0, 2))
         self._digits: list[Counter[str]] = []
@@ -53,7 +56,7 @@ class Memory:
     def learn(self, line: Line, texts: Sequence[str], witnessed: Sequence[bool]) -> None:
         """`witnessed` tells the glyphs that OCR itself was sure of in this line."""
         if len(self._digits) + len(line.glyphs) > _MOST_GLYPHS:
-            self.__init__()  # type: ignore[misc]
+            self._forget()
         layout: list[tuple[int, str] | None] = []
         sightings = set()
         for glyph, text, is_witnessed in zip(line.glyphs, texts, witnessed, strict=True):
@@ -90,4 +93,5 @@ class Memory:
 
 
 def _outline(line: Line) -> tuple[str, ...]:
-    return tuple(space + glyph.mark for space, glyph in zip(line.spaces, line.glyphs, strict=True))
+    pairs = zip(line.spaces, line.glyphs, strict=True)
+    return tuple(space.strip(LOOSE) + glyph.mark for space, glyph in pairs)

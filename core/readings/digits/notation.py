@@ -89,6 +89,8 @@ class Notation(NamedTuple):
         point, comma = _with_decimal_mark(".", figures), _with_decimal_mark(",", figures)
         if self.decimal_mark != "ask":
             return point if self.decimal_mark == "point" else comma
+        if re.fullmatch(r"[1-9]\d*[.,]\d{4,}", figures):
+            return None  # more likely a number whose second separator was missed
         if point is None or comma is None or point == comma:
             return comma if point is None else point
         if "," in figures:

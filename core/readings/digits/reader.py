@@ -11,7 +11,7 @@ from core.readings.digits.guesses import guesses
 from core.readings.digits.lines import WIDE_SPACE, Line
 from core.readings.digits.notation import UNKNOWN, Notation
 from core.readings.digits.transcriber import Transcriber
-from core.readings.digits.writing import Writing, writings
+from core.readings.digits.writing import Writing, familiar_writings, writings
 from core.readings.reading import Question
 
 _REMEMBERED_CROPS = 50_000
@@ -44,23 +44,19 @@ class NumberReader:
         return self._values[key]
 
     def find(self, pixels: Pixels) -> Finding:
-        tried = []
-        for writing in writings(pixels, self._colours):
+        for writing in familiar_writings(pixels, self._colours):
             meaning = self._meaning(writing, partial(self._transcriber.at_once, writing))
             if meaning is not None:
                 return Finding(meaning, writing)
-            tried.append(writing)
-        for writing in tried:
-            meaning = self._meaning(writing, partial(self._text, writing, pixels))
+        tried = []
+        for writing in writings(pixels):
+            meaning = self._meaning(writing, partial(self._transcriber.by_ocr, writing, pixels))
             if meaning is not None:
                 if writing.colour:
-                    self._colours = list(dict.fromkeys([*self._course.colours, writing.colour]))
+                    self._colours = list(dict.fromkeys([writing.colour, *self._course.colours]))
                 return Finding(meaning, writing)
+            tried.append(writing)
         return Finding(None, tried[0])
-
-    def _text(self, writing: Writing, pixels: Pixels, line: Line) -> str:
-        text = self._transcriber.at_once(writing, line)
-        return self._transcriber.by_ocr(writing, line, pixels) if text is None else text
 
     def _meaning(
         self, writing: Writing, transcribe: Callable[[Line], str | None]

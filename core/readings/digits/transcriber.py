@@ -1,18 +1,17 @@
 """Turns a line of glyphs into text, from taught digits, remembered ones and OCR, in that order."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from capture.crops import Pixels
 from core.readings.digits.font import Font
 from core.readings.digits.glyphs import Glyph
-from core.readings.digits.guesses import Guess, guesses, uncleaned_digits
-from core.readings.digits.lines import WIDE_SPACE, Line
+from core.readings.digits.guesses import Guess, guesses, uncleaned_text
+from core.readings.digits.lines import LOOSE, SPACE, WIDE_SPACE, Line
 from core.readings.digits.memory import Memory
 from core.readings.digits.notation import UNKNOWN
 from core.readings.digits.writing import Writing
-
-_SOLID_BAR = 0.9  # of its rectangle
 
 
 class Transcriber:
@@ -28,17 +27,22 @@ class Transcriber:
             texts = self._memory.texts(line, known) or []
         return _joined(writing, line, texts) if texts else None
 
-    def by_ocr(self, writing: Writing, line: Line, pixels: Pixels) -> str:
+    def by_ocr(self, writing: Writing, pixels: Pixels, line: Line) -> str:
+        if writing.is_clean and (text := self.at_once(writing, line)) is not None:
+            return text
         known, guessed = self._known(writing, line), guesses(line)
         texts = [
             self._settled(writing, glyph, taught, guess)
             for glyph, taught, guess in zip(line.glyphs, known, guessed, strict=True)
         ]
-        texts = _plausible(line, texts, known)
-        digits = "".join(filter(str.isdigit, "".join(texts)))
-        if not digits:
+        familiar = [
+            text or self._memory.digits(g) for g, text in zip(line.glyphs, known, strict=True)
+        ]
+        texts = _plausible(line, texts, familiar)
+        text = "".join(texts)
+        if not _digits(text):
             return _joined(writing, line, texts)
-        if not writing.is_clean and digits != uncleaned_digits(pixels, line):
+        if not _agree(text, uncleaned_text(pixels, line), writing):
             return UNKNOWN
         witnessed = [
             guess.is_sure and guess.text == text and not writing.at_side(glyph)
@@ -61,13 +65,28 @@ class Transcriber:
                 return guess.text
             if all(digit in self._font for digit in guess.text) and len(guess.text) == 1:
                 return UNKNOWN  # the user has shown this digit, and it looks otherwise
-        if writing.at_top_or_bottom(glyph) and guess.text.isdigit():
+        is_risky = writing.at_top_or_bottom(glyph) or (guess.text == "1" and not writing.is_clean)
+        if is_risky and guess.text.isdigit() and not guess.is_certain:
             return UNKNOWN
         remembered = self._memory.digits(glyph)
         if guess.is_sure and guess.text.isdigit() and remembered not in (None, guess.text):
             self._memory.doubt(glyph, guess.text)
             return UNKNOWN
         return guess.text if guess.is_sure else remembered or UNKNOWN
+
+
+def _agree(text: str, uncleaned: str, writing: Writing) -> bool:
+    """OCR reads an uncleaned crop poorly, so of a clean one it can only tell what got lost."""
+    digits, others = _digits(text), _digits(uncleaned)
+    if re.search(r"-\d", uncleaned) and "-" not in text:
+        return False
+    if writing.is_clean:
+        return digits == others or digits not in others
+    return digits == others and "+" not in text  # +4 is points just won, printed over the score
+
+
+def _digits(text: str) -> str:
+    return "".join(filter(str.isdigit, text))
 
 
 def _plausible(line: Line, texts: list[str], known: Sequence[str | None]) -> list[str]:
@@ -84,6 +103,8 @@ def _plausible(line: Line, texts: list[str], known: Sequence[str | None]) -> lis
         if glyph.rect.width in others and len(text) == 1 and text != "1":
             others.remove(glyph.rect.width)
         each_px = glyph.rect.width / (len(text) - 0.4 * text.count("1"))
+        if len(digits) == 1 and glyph.is_solid:
+            return False  # a 1 with neither flag nor foot, all alone, could be any bar
         if others and text != "1" and not min(others) / 1.4 - 1 <= each_px <= 1.4 * max(others) + 1:
             return False
         return glyph.rect.height >= 0.7 * max(digit.rect.height for digit in digits)
@@ -103,7 +124,7 @@ def _joined(writing: Writing, line: Line, texts: Sequence[str]) -> str:
     starts = [
         place
         for place, (glyph, space) in enumerate(zip(line.glyphs, line.spaces, strict=True))
-        if not place or space == WIDE_SPACE or (space and glyph in writing.recoloured)
+        if not place or space == WIDE_SPACE or (space == SPACE and glyph in writing.recoloured)
     ]
     phrases = []
     for start, end in pairwise([*starts, len(texts)]):
@@ -111,7 +132,10 @@ def _joined(writing: Writing, line: Line, texts: Sequence[str]) -> str:
         for place in range(start + 1, end):
             between_digits = texts[place - 1][-1].isdigit() and texts[place][0].isdigit()
             is_break = between_digits and line.glyphs[place] in writing.recoloured
-            phrase += (UNKNOWN if is_break else line.spaces[place]) + texts[place]
+            space = line.spaces[place]
+            if space == LOOSE:
+                space = SPACE if texts[place - 1][-1].isalpha() != texts[place][0].isalpha() else ""
+            phrase += (UNKNOWN if is_break else space) + texts[place]
         phrases.append(phrase)
     return WIDE_SPACE.join(phrases)
 

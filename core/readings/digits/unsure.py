@@ -47,6 +47,10 @@ class UnsureCrops:
             self._crops[key] = _Crop(pixels.copy())
         self._crops[key].sightings += 1
 
+    def forget(self) -> None:
+        """For when the reading has changed. What was dismissed stays dismissed."""
+        self._crops.clear()
+
     def dismiss(self, pixels: Pixels) -> None:
         """There is no number in this crop, nor in others that show the same things."""
         crop = self._crops.pop(_key(pixels), None) or _Crop(pixels)

@@ -41,32 +41,53 @@ class Writing(NamedTuple):
         return np.repeat(255 - cover[1:-1, 1:-1, None], 3, axis=2)
 
 
-def writings(pixels: Pixels, known_colours: Sequence[ink.Colour] = ()) -> Iterator[Writing]:
-    """Lazily, as the first is usually right."""
+def familiar_writings(pixels: Pixels, colours: Sequence[ink.Colour]) -> Iterator[Writing]:
+    """The crop as it stands or, if it is busy, in the colours that digits are known to have."""
+    plain = on_plain_background(pixels)
+    yield plain
+    for colour in colours:
+        if not plain.is_clean:
+            yield _in_colour(pixels, colour)
+        elif ink.are_alike(colour, ink.commonest(pixels)):
+            yield _hollow(pixels)
+
+
+def writings(pixels: Pixels) -> Iterator[Writing]:
+    """Every way that is worth trying."""
     plain = on_plain_background(pixels)
     if plain.is_clean:
         yield plain
+        if plain.lines and (hollow := _hollow(pixels)).lines and _fills(hollow, plain):
+            yield hollow
         return
-    for colour in known_colours:
-        yield in_colour(pixels, colour)
-    others = [
-        in_colour(pixels, colour)
-        for colour in ink.likely_colours(pixels)
-        if not any(ink.are_alike(colour, known) for known in known_colours)
-    ]
+    others = (_in_colour(pixels, colour) for colour in ink.likely_colours(pixels))
     tidiest = sorted((other for other in others if other.lines), key=_tidiness, reverse=True)
     yield from sorted([*tidiest[:_MOST_COLOURS], plain], key=_tidiness, reverse=True)
 
 
-def in_colour(pixels: Pixels, colour: ink.Colour) -> Writing:
+def _in_colour(pixels: Pixels, colour: ink.Colour) -> Writing:
     return Writing(find_lines(ink.like(pixels, colour)), size_of(pixels), colour)
+
+
+def _hollow(pixels: Pixels) -> Writing:
+    cover = ink.hollows(ink.unlike(pixels, ink.background(pixels)))
+    return Writing(find_lines(cover), size_of(pixels), ink.commonest(pixels))
+
+
+def _fills(hollow: Writing, outlines: Writing) -> bool:
+    """The holes of plain digits are small beside them, and have no shape of their own."""
+    inner, outer = hollow.lines[0], outlines.lines[0]
+    filled, outlined = (union(glyph.rect for glyph in line.glyphs) for line in (inner, outer))
+    rim_px = max(filled.x - outlined.x, outlined.right - filled.right, filled.y - outlined.y)
+    return rim_px <= 0.3 * outer.height_px and not all(glyph.is_solid for glyph in inner.glyphs)
 
 
 def on_plain_background(pixels: Pixels) -> Writing:
     paper = ink.background(pixels)
     lines = find_lines(ink.unlike(pixels, paper))
     contrast = np.asarray(cv2.subtract(pixels, paper, dtype=cv2.CV_32F), np.float32)
-    is_clean, recoloured = True, set()
+    is_clean = not any(_is_a_patch(glyph, line, pixels) for line in lines for glyph in line.glyphs)
+    recoloured = set()
     for line in lines:
         if _hue(contrast, union(glyph.rect for glyph in line.glyphs))[1]:
             continue
@@ -76,6 +97,12 @@ def on_plain_background(pixels: Pixels) -> Writing:
             if np.abs(hue - hue_before).max() > _OTHER_HUE:
                 recoloured.add(glyph)
     return Writing(lines, size_of(pixels), None, is_clean, frozenset(recoloured))
+
+
+def _is_a_patch(glyph: Glyph, line: Line, pixels: Pixels) -> bool:
+    """Of another background, which is no glyph at all."""
+    fills_box = glyph.rect.height == len(pixels) and glyph.aspect > 1
+    return fills_box or glyph.rect.height > 1.6 * line.height_px
 
 
 def _hue(contrast: NDArray[np.float32], rect: Rect) -> tuple[NDArray[np.float32], bool]:
