@@ -61,13 +61,16 @@ def _film(player: Player, share_done: float) -> Film:
 
 def _swept(film: Film) -> list[float]:
     """How many pixels change at some time within 0, 1, 2... steps."""
-    games = [np.array(game, np.int16) for game in film if len(game) > 1]
-    touched = [np.abs(np.diff(game, axis=0)) > _FAINT for game in games]
+    lows = highs = [np.array(game) for game in film if game]
     swept = [0.0]
-    while len(swept) <= _LONGEST_SPAN and sum(map(len, touched)) >= _FEWEST_WINDOWS:
-        counts = np.concatenate([windows.sum(axis=1) for windows in touched])
+    for _ in range(_LONGEST_SPAN):
+        lows = [np.minimum(low[:-1], low[1:]) for low in lows]
+        highs = [np.maximum(high[:-1], high[1:]) for high in highs]
+        if sum(map(len, lows)) < _FEWEST_WINDOWS:
+            break
+        ranges = np.concatenate(highs) - np.concatenate(lows)
+        counts = np.count_nonzero(ranges > _FAINT, axis=1)
         # Capped, so that one change of scene does not pass for speed.
         usual = np.minimum(counts, 3 * np.median(counts[counts > 0])) if counts.any() else counts
         swept.append(max(float(usual.mean()), swept[-1]))
-        touched = [windows[:-1] | windows[1:] for windows in touched]
     return swept

@@ -52,12 +52,14 @@ class Walk(Probe):
 
     def begin(self):
         super().begin()
-        self.state = self.random.randrange(4)
+        self.state, self.arrived = self.random.randrange(4), False
 
     def play(self, keys):
         if self.age % 4 == 0:
+            before = self.state
             self.step(keys)
-        self.prize = self.state == 3
+            self.arrived = before < self.state == 3
+        self.prize = self.arrived
         self.over = self.age >= self.frames
 
     def step(self, keys):
@@ -288,7 +290,7 @@ def test_a_game_that_takes_minutes_to_lose_is_waited_for(use_probe, real_time, m
 
 
 def test_a_game_over_that_comes_at_once(use_probe):
-    assert found(check(bounce("game_over.kind=below"))) == {"game_over_at_once": PROBLEM}
+    assert found(check(bounce("game_over.value=-1"))) == {"game_over_at_once": PROBLEM}
     use_probe(Walk)
     hasty = {"kind": "any", "of": [lit("over"), {"kind": "still", "reading": "busy"}]}
     assert found(check(walk(game_over=hasty)))["game_over_at_once"] is PROBLEM

@@ -80,7 +80,7 @@ def _no_input(evidence: Evidence) -> Iterator[Finding]:
     outlasts = not lengths or longest.seconds > _OUTLASTS * statistics.fmean(lengths)
     gains = longest.scored_at_s
     keeps_scoring = len(gains) >= _STEADY_SCORING and gains[-1] > longest.seconds / 2
-    idle_points, random_points = _mean_points(idle), _mean_points(at_random)
+    idle_points, random_points = _usual_points(idle), _usual_points(at_random)
     if never_loses and outlasts and keeps_scoring:
         level = Level.PROBLEM
         seen = f"it gained {figure(longest.points)} in {duration(longest.seconds)} without losing"
@@ -103,6 +103,6 @@ def _rate(games: list[Game]) -> float:
     return sum(game.points for game in games) / (sum(game.seconds for game in games) or 1)
 
 
-def _mean_points(games: list[Game]) -> float:
+def _usual_points(games: list[Game]) -> float:
     whole = [game for game in games if game.is_whole and game.ending] or games
-    return statistics.fmean(game.points for game in whole)
+    return statistics.median(game.points for game in whole)

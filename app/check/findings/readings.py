@@ -21,21 +21,21 @@ def findings(profile: Profile, evidence: Evidence) -> Iterator[Finding]:
     for name, log in evidence.readings.items():
         reading = profile.readings[name]
         topic = Topic.GAME_OVER if name in ending else Topic.REWARDS
+        # A number that only tells of the end may well be absent throughout play.
+        is_expected = name not in ending or log.sure_crop is not None
         is_lost = log.unsure_share >= _HARDLY_EVER and name in rewarding
         level = Level.PROBLEM if is_lost else Level.ADVICE
         if question := next((seen.question for seen in log.inspections if seen.question), None):
             headline = f"“{name}” needs an answer from you. {question.text}"
             fix = "Select its box and choose the answer. Until then, such numbers are not read."
             yield Finding("reading_question", level, headline, fix, topic, reading.box)
-        elif isinstance(reading, NumberReading) and (how_long := _unsure(log)):
-            # Otherwise its absence may be just what a condition looks for.
-            if name in rewarding or name not in set(profile.readings_in_use()) or log.largest >= 0:
-                headline = f"The number “{name}” could not be read {how_long}."
-                fix = (
-                    "Draw its box around the digits alone, with room for them to grow. "
-                    "Then type the true value wherever it shows a question mark."
-                )
-                yield Finding("unsure_reading", level, headline, fix, topic, reading.box)
+        elif isinstance(reading, NumberReading) and is_expected and (how_long := _unsure(log)):
+            headline = f"The number “{name}” could not be read {how_long}."
+            fix = (
+                "Draw its box around the digits alone, with room for them to grow. "
+                "Then type the true value wherever it shows a question mark."
+            )
+            yield Finding("unsure_reading", level, headline, fix, topic, reading.box)
         if warning := next((seen.warning for seen in log.inspections if seen.warning), ""):
             fix = "Select its box, and adjust it until the warning goes away."
             yield Finding(

@@ -35,8 +35,8 @@ def findings(profile: Profile, evidence: Evidence) -> Iterator[Finding]:
                 "frozen_view",
                 Level.PROBLEM if nothing_moves(evidence) else Level.ADVICE,
                 f"Nothing moved in the view “{name}”.",
-                "Move its box over the action. If it is there already, "
-                "see that the game is not paused or waiting on a menu.",
+                "Move its box over the action. If it is there already, see that the game is not "
+                "paused or waiting on a menu, and that Game over is not the wrong way round.",
                 Topic.VIEW,
                 view.box,
             )
