@@ -19,4 +19,4 @@ class Settings(BaseModel):
 
     def changed(self, **settings: Any) -> Self:
         """A validated copy with these settings replaced."""
-        return type(self)(**{**dict(self), **settings})
+        return type(self)(**(vars(self) | settings))

@@ -76,6 +76,7 @@ class Stream:
         self.rehearsing = False
         self._persons_controls: Controls | None = None
         self._has_looked = False
+        self._course: Course
         self.follow(profile)
 
     def follow(self, profile: Profile) -> None:
@@ -121,7 +122,7 @@ class Stream:
         self.in_episode = self.rehearsing = False
         self._open: _OpenStep | None = None
         self._situation, self._seed = situation, seed
-        self._course: Course = self._play_for_ever()
+        self._course = self._play_for_ever()
 
     def _play_for_ever(self) -> Course:
         while True:
