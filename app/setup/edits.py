@@ -11,6 +11,7 @@ from core.readings import AnyReading
 from core.readings.colour import BarReading
 from core.readings.motion import MotionReading
 from core.readings.screen import ScreenReading
+from core.readings.text import TextReading
 
 Path = Sequence[str | int]
 _Node = TypeVar("_Node")
@@ -90,7 +91,7 @@ def likely_check(name: str, reading: AnyReading) -> Check:
             return Check(kind="below", reading=name, value=_EMPTY_BAR)
         case ScreenReading():
             return Check(kind="above", reading=name, value=reading.suggested_threshold())
-    if reading.is_share:
+    if reading.is_share or isinstance(reading, TextReading):
         return Check(kind="above", reading=name, value=GOOD_MATCH)
     return Check(kind="below", reading=name, value=1)
 

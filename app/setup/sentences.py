@@ -2,9 +2,10 @@
 
 from core.profile.model import Profile
 from core.profile.rules import ActionReward, ChangeReward, Check, Condition, Reward, StepReward
+from core.readings.text import TextReading
 from core.steps import Ending
 
-COMPARISONS = {
+_COMPARISONS = {
     "above": "is above",
     "below": "is below",
     "rose": "rises",
@@ -14,6 +15,7 @@ COMPARISONS = {
     "readable": "can be read",
     "unreadable": "cannot be read",
 }
+_TEXT_COMPARISONS = {"above": "shows", "below": "does not show", "rose": "appears", "fell": "goes"}
 CHANGES = {"rises": "rises", "falls": "falls", "best": "beats its best"}
 ENDINGS = {
     Ending.GAME_OVER: "Game over",
@@ -22,10 +24,21 @@ ENDINGS = {
 }
 
 
+def comparisons(profile: Profile, reading: str) -> dict[str, str]:
+    is_text = isinstance(profile.readings[reading], TextReading)
+    return _COMPARISONS | _TEXT_COMPARISONS if is_text else _COMPARISONS
+
+
+def has_threshold(profile: Profile, check: Check) -> bool:
+    """Words show or they do not, so there is nothing to tune."""
+    is_text = isinstance(profile.readings[check.reading], TextReading)
+    return check.kind in ("above", "below") and not is_text
+
+
 def condition_in_words(profile: Profile, condition: Condition) -> str:
     if isinstance(condition, Check):
-        words = f"{condition.reading} {COMPARISONS[condition.kind]}"
-        if condition.kind in ("above", "below"):
+        words = f"{condition.reading} {comparisons(profile, condition.reading)[condition.kind]}"
+        if has_threshold(profile, condition):
             words += f" {profile.readings[condition.reading].show(condition.value)}"
     else:
         parts = [condition_in_words(profile, part) for part in condition.of]

@@ -130,7 +130,7 @@ class X11Desktop:
                 return False
             presses = (keys & _BUTTONS) - self._mouse.held
             if presses or move != STAY:
-                self._aim(window_id, move)
+                self._aim(window_id, move, clicking=bool(presses))
             self._mouse.release(self._mouse.held - keys)
             self._keyboard.hold(keys - _BUTTONS)
             self._mouse.press(presses)
@@ -154,7 +154,7 @@ class X11Desktop:
             self._display.close()
             self._grabber.close()
 
-    def _aim(self, window_id: int, move: Move) -> None:
+    def _aim(self, window_id: int, move: Move, *, clicking: bool) -> None:
         """Leaves the pointer on the game, or raises GameAway."""
         try:
             area = self._tree.area(self._window(window_id))
@@ -170,6 +170,10 @@ class X11Desktop:
         if not all(self.is_at(window_id, point) for point in {start, end}):
             raise GameAway(_COVERED)
         if start != now:
+            self._mouse.move_to(start)
+        elif clicking and move.to and self.is_at(window_id, beside := _beside(start, area)):
+            # Many menus learn what is under the pointer only when it moves.
+            self._mouse.move_to(beside)
             self._mouse.move_to(start)
         else:  # `now` is out of date for as long as a window manager is holding back a click
             self._mouse.pin(start)
@@ -210,3 +214,8 @@ class X11Desktop:
 
     def _window(self, window_id: int) -> XWindow:
         return self._display.create_resource_object("window", window_id)
+
+
+def _beside(point: Point, area: Rect) -> Point:
+    x, y = point
+    return x - 1 if x > area.x else x + 1, y

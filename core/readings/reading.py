@@ -46,7 +46,9 @@ class Reading(Settings):
         return True
 
     def show(self, value: float) -> str:
-        return f"{value:.0%}" if self.is_share else f"{value:,.15g}"
+        if not self.is_share:
+            return f"{value:,.15g}"
+        return f"{value:.2%}" if 0 < value < 0.01 else f"{value:.0%}"  # a sprite's share is tiny
 
     def inspect(self, pixels: Pixels) -> Inspection:
         """For Set up and the check. It may be slow, and is never called in the window's process."""

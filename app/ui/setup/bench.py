@@ -73,6 +73,7 @@ class Bench(QObject):
 
     def edit(self, change: Callable[[Profile], Profile]) -> None:
         """A change that is refused leaves the profile as it was, and says why."""
+        boxes = self.profile.boxes
         try:
             self.draft.edit(change(self.profile))
         except ValidationError as error:
@@ -80,6 +81,8 @@ class Bench(QObject):
         except Problem as problem:
             self.refused.emit(str(problem))
         else:
+            if boxes != self.profile.boxes:
+                self._forget_unsure()
             self._announce()
 
     def set(self, setting: str, value: object) -> None:
@@ -140,6 +143,10 @@ class Bench(QObject):
             self.link.send(Watch(self.profile, self._still))
         elif self.link.started:
             self.link.send(Rest())
+
+    def _forget_unsure(self) -> None:
+        for crops in self.unsure.values():
+            crops.forget()
 
     def _collect_unsure(self, seen: Seen) -> None:
         for name, crop in seen.unsure.items():

@@ -29,6 +29,9 @@ from core.readings.picture import PictureReading
 from core.readings.reading import Question
 from core.senses import displayable
 
+_PICTURE_WIDTH_PX = 320
+_SHORTEST_PICTURE_PX = 64
+_TALLEST_PICTURE_PX = 180
 _ABOUT = {
     Role.VIEW: "The agent sees only this small picture. Check that you could play from it.",
     Role.SCORE: "The game's own score. Box the digits alone, with room for them to grow.",
@@ -52,7 +55,7 @@ def value_in_words(profile: Profile, name: str, seen: Seen | None) -> str:
     return "unsure" if value is None else profile.readings[name].show(value)
 
 
-def small_picture(height: int = 72) -> Picture:
+def small_picture(height: int) -> Picture:
     picture = Picture()
     picture.setFixedHeight(height)
     return picture
@@ -102,11 +105,10 @@ class ReadingPanel(BoxPanel):
     def details(self) -> list[Item]:
         profile = self.bench.profile
         self.crop: Pixels | None = None
-        self._understood, self._value, self._warning = (
-            small_picture(),
-            label(style="figure"),
-            Banner(),
-        )
+        box = profile.boxes[self.box]
+        height = min(_PICTURE_WIDTH_PX * box.height // box.width, box.height, _TALLEST_PICTURE_PX)
+        self._understood = small_picture(max(height, _SHORTEST_PICTURE_PX))
+        self._value, self._warning = label(style="figure"), Banner()
         self._meter = Meter(edits.threshold_of(profile, self.part))
         self._meter.setHidden(not profile.readings[self.part].is_share)
         self._question: Question | None = None

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.setup import edits
 from app.setup.edits import Path
-from app.setup.sentences import COMPARISONS
+from app.setup.sentences import comparisons, has_threshold
 from app.ui.form import NumberBox
 from app.ui.widgets import STRETCH, Item, bare, button, card, choice, column, remove_button, row
 from core.profile.model import Profile
@@ -70,10 +70,9 @@ class ConditionEditor(QWidget):
             if name != check.reading:
                 self._reshape(path, edits.likely_check(name, readings[name]))
 
-        test: list[Item] = [
-            choice(COMPARISONS, check.kind, partial(self._reshape, [*path, "kind"]))
-        ]
-        if check.kind in ("above", "below"):
+        kinds = comparisons(self._profile, check.reading)
+        test: list[Item] = [choice(kinds, check.kind, partial(self._reshape, [*path, "kind"]))]
+        if has_threshold(self._profile, check):
             scale, unit = shown_scale(self._profile, check.reading)
             test.append(
                 NumberBox(

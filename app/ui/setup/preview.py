@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QWheel
 from app.setup.dragging import MOVE, Grip, Point, between, dragged, grip_at
 from app.ui import look
 from app.ui.picture import Picture
+from app.ui.setup.box_art import paint_box, paint_captions
 from capture import crops
 from capture.crops import Rect, Size, size_of
 
@@ -75,13 +76,15 @@ class Preview(Picture):
         return QRectF(corner.x(), corner.y(), rect.width * across, rect.height * down)
 
     def paint_over(self, painter: QPainter) -> None:
-        drag = self._drag
-        for name, box in self.boxes.items():
-            rect = (self._dragged_rect if drag and drag.box == name else None) or box.rect
-            self._paint_box(painter, box._replace(rect=rect), selected=name == self.selected)
-        if drag and drag.box is None and (rect_drawn := self._dragged_rect):
-            caption = f"{rect_drawn.width} × {rect_drawn.height}"
-            self._paint_box(painter, ShownBox(rect_drawn, look.ACCENT, caption), selected=True)
+        drag, shown = self._drag, dict[str | None, ShownBox](self.boxes.items())
+        if drag and (rect := self._dragged_rect):
+            drawn = ShownBox(rect, look.ACCENT, f"{rect.width} × {rect.height}")
+            shown[drag.box] = shown.get(drag.box, drawn)._replace(rect=rect)
+        areas = {name: self.to_widget(box.rect) for name, box in shown.items()}
+        for name, box in shown.items():
+            paint_box(painter, areas[name], box.colour, selected=name in (self.selected, None))
+        captions = [(areas[name], box.colour, box.caption) for name, box in shown.items()]
+        paint_captions(painter, captions, within=QRectF(self.rect()))
         ends = [self._spot_in_widget(point) for point in self._stroke or ()]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(look.WARNING), 2))
@@ -202,23 +205,6 @@ class Preview(Picture):
         if selected and (selected[0][1] != MOVE or selected[0] == grips[0]):
             return selected[0]
         return next((held for held in grips if held[1] != MOVE), None)
-
-    def _paint_box(self, painter: QPainter, box: ShownBox, *, selected: bool) -> None:
-        area, colour = self.to_widget(box.rect), QColor(box.colour)
-        painter.setPen(QPen(colour, 2))
-        painter.drawRect(area)
-        if selected:
-            for corner in area.topLeft(), area.topRight(), area.bottomLeft(), area.bottomRight():
-                painter.fillRect(QRectF(corner.x() - 4, corner.y() - 4, 8, 8), colour)
-        metrics = painter.fontMetrics()
-        tag = QRectF(
-            area.x() - 1, 0, metrics.horizontalAdvance(box.caption) + 12, metrics.height() + 4
-        )
-        tag.moveTop(min(area.bottom() + 1, self.height() - tag.height()))
-        tag.moveRight(min(tag.right(), self.width()))
-        painter.fillRect(tag, colour)
-        painter.setPen(Qt.GlobalColor.white)
-        painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, box.caption)
 
 
 def _cursor(grip: Grip | None) -> Qt.CursorShape:
