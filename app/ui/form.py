@@ -15,10 +15,12 @@ from capture.settings import HIDDEN, Settings
 _FAR = 1e9
 
 
-def settings_form(
-    settings: Settings, on_change: Callable[[str, Any], object], only: Iterable[str] | None = None
-) -> QFormLayout:
-    form = QFormLayout()
+def add_fields(
+    form: QFormLayout,
+    settings: Settings,
+    on_change: Callable[[str, Any], object],
+    only: Iterable[str] | None = None,
+) -> None:
     fields = type(settings).model_fields
     for name in fields if only is None else only:
         field = fields[name]
@@ -30,7 +32,6 @@ def settings_form(
         form.addRow(
             label(field.title or name.removesuffix("_ms").replace("_", " ").capitalize()), editor
         )
-    return form
 
 
 class NumberBox(QDoubleSpinBox):

@@ -66,7 +66,7 @@ class Bench(QObject):
         self.draft, self.report = draft, None
         self.unsure.clear()
         self._set_picture(still)
-        self.topic, self.box = Topic.GAME, None
+        self.topic, self.box, self.macro_page = Topic.GAME, None, 0
         self.freeze(still)
         self._announce()
         self.selected.emit()

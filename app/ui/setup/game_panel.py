@@ -21,11 +21,8 @@ class GamePanel(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         profile = self.bench.profile
-        items: list[Item] = [
-            hint(_ABOUT[profile.source.kind]),
-            self.form(only=["name", "step_ms", "turn_based", "settle_ms"]),
-            self.form("source"),
-        ]
+        form = self.form(only=["name", "step_ms", "turn_based", "settle_ms"])
+        items: list[Item] = [hint(_ABOUT[profile.source.kind]), self.form("source", into=form)]
         if not profile.source.on_desktop:
             items.append(button("Open the game afresh", self._relaunch))
         if isinstance(profile.source, ProgramSettings):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QFormLayout, QWidget
 from app.live.messages import Inspected, Seen
 from app.setup import edits
 from app.setup.edits import Path
-from app.ui.form import settings_form
+from app.ui.form import add_fields
 from app.ui.setup.bench import Bench
 from app.ui.setup.conditions import ConditionEditor
 from app.ui.setup.hands import Hands
@@ -60,9 +60,12 @@ class Panel(QWidget):
     def remover(self, *path: str | int) -> QWidget:
         return remove_button(lambda: self.bench.edit(lambda p: edits.removed(p, path)))
 
-    def form(self, *path: str | int, only: Iterable[str] | None = None) -> QFormLayout:
-        settings = edits.at(self.bench.profile, path)
-        return settings_form(settings, lambda name, value: self.setter(*path, name)(value), only)
+    def form(
+        self, *path: str | int, only: Iterable[str] | None = None, into: QFormLayout | None = None
+    ) -> QFormLayout:
+        form, settings = into or QFormLayout(), edits.at(self.bench.profile, path)
+        add_fields(form, settings, lambda name, value: self.setter(*path, name)(value), only)
+        return form
 
     def condition(self, *path: str | int) -> QWidget:
         return ConditionEditor(

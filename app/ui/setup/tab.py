@@ -92,9 +92,12 @@ class SetupTab(QWidget):
     def _set_playing(self, playing: bool) -> None:
         self._play.setText("Stop playing" if playing else "Test by playing")
         if playing:
-            self.strip.clear()
-            self._total.clear()
+            self._clear_marks()
         self._desk.hands.want(self, playing)
+
+    def _clear_marks(self) -> None:
+        self.strip.clear()
+        self._total.clear()
 
     def _show_mark(self, mark: Mark) -> None:
         self.bench.freeze(mark.picture())
@@ -154,6 +157,7 @@ class SetupTab(QWidget):
         if profile.source != self._source:
             self._source = profile.source
             self._play.setChecked(False)
+            self._clear_marks()
         self._saved.setText("Not saved yet" * self.bench.draft.unsaved)
         self._train.setEnabled(not missing)
         self._advice.setText(

@@ -34,10 +34,7 @@ class Toolbar(QWidget):
         self._bench = bench
         profiles = QMenu(self)
         profiles.aboutToShow.connect(partial(self._list_profiles, profiles))
-        profiles_button, games_button = (
-            QPushButton("Profile"),
-            button("Pick a game", self._pick_game),
-        )
+        profiles_button = QPushButton("Profile")
         profiles_button.setMenu(profiles)
         edits = []
         for name, act in ("Save", self.save), ("Undo", bench.undo), ("Redo", bench.redo):
@@ -46,7 +43,7 @@ class Toolbar(QWidget):
             QShortcut(QKeySequence.StandardKey[name], self, edits[-1].click)
         drag = button("Drag on screen", self._step_aside)
         drag.setToolTip("Draw a box straight over a game that is open on your desktop.")
-        layout = row(profiles_button, games_button, drag, *edits)
+        layout = row(profiles_button, button("Pick a game", self._pick_game), drag, *edits)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
 
@@ -83,9 +80,10 @@ class Toolbar(QWidget):
         menu.clear()
         for path in saved_profiles()[:_MOST_LISTED]:
             menu.addAction(_menu_text(path.stem), partial(self.open_profile, path))
-        for name, path in bundled_profiles().items():
-            menu.addAction(f"{name.capitalize()} (example)", partial(self.open_profile, path))
         menu.addSeparator()
+        examples = menu.addMenu("Examples")
+        for path in bundled_profiles().values():
+            examples.addAction(load_profile(path).name, partial(self.open_profile, path))
         menu.addAction("Open a file…", self._open_file)
         menu.addAction("Save as…", self._save_as)
 
