@@ -10,6 +10,9 @@ from tests.support.programs import pixelpupil
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
+# With more threads than free cores, torch spends its time spinning.
+os.environ["OMP_NUM_THREADS"] = "1"
+
 # No test may reach the desktop of whoever runs it.
 for variable in "DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "QT_QPA_PLATFORM":
     os.environ.pop(variable, None)

@@ -8,7 +8,9 @@ from tests.support.probes import (
     Cue,
     DryingFountain,
     Fountain,
+    Lottery,
     learned_values,
+    lit,
     probe_profile,
 )
 
@@ -31,6 +33,14 @@ def test_the_cue_decides_the_action_whatever_the_prize(use_probe, device, prize)
     values = learned_values(probe_profile(prize, training={"device": device}))
     assert values(0) / prize == approx([1, 0], abs=0.05)
     assert values(1) / prize == approx([0, 1], abs=0.05)
+
+
+def test_a_rare_big_prize_outweighs_a_sure_small_one(use_probe):
+    use_probe(Lottery)
+    sizes = {"prize": 1, "busy": 20}
+    rewards = [{"kind": "while", "condition": lit(lamp), "amount": n} for lamp, n in sizes.items()]
+    small, big = learned_values(probe_profile(rewards=rewards), steps=4000)(0)
+    assert small == approx(1, abs=0.6) and big == approx(20 / 5, abs=1.2)
 
 
 def test_control_an_agent_that_cannot_see_the_cue_only_guesses(use_probe):

@@ -58,6 +58,21 @@ def test_clicks_follow_a_moved_and_rescaled_window(source, heard, desktop):
     wait_for(lambda: heard()[6:] == clicked(61, 81) + clicked(41, 91))
 
 
+def test_a_second_click_on_one_spot_moves_the_pointer_first(source, heard, desktop):
+    source.step(click((30, 40)), [])
+    game = desktop.x.create_resource_object("window", desktop.window("Toy").id)
+    game.change_attributes(event_mask=X.PointerMotionMask)
+    desktop.x.sync()
+    source.step(click((30, 40)), [])
+    wait_for(lambda: heard() == clicked(30, 40) * 2)
+    desktop.x.sync()
+    moves = [desktop.x.next_event() for _ in range(desktop.x.pending_events())]
+    assert [(m.event_x, m.event_y) for m in moves if m.type == X.MotionNotify][-2:] == [
+        (29, 40),
+        (30, 40),
+    ]
+
+
 def test_a_drag_presses_moves_and_releases_within_one_step(source, heard, desktop):
     source.step(click((20, 20), drag_to=(100, 60)), [])
     wait_for(lambda: heard()[-1:] == [("game", "release", 1, 100, 60)])

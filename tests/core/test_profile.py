@@ -20,6 +20,12 @@ def test_a_saved_profile_opens_as_it_was(tmp_path):
     assert load_profile(tmp_path / "saved.toml") == profile
 
 
+@pytest.mark.parametrize("name", bundled_profiles())
+def test_each_example_is_ready_to_train(name):
+    profile = load_profile(name)
+    assert not profile.missing() and profile.game_over and profile.restart.steps
+
+
 def test_a_profile_saved_by_notepad_is_the_same_profile(tmp_path):
     text = TEXT.replace("\n", "\r\n").replace('"left"', '"Left"')
     assert loaded(tmp_path, text, "utf-8-sig") == load_profile("bounce")

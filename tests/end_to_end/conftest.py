@@ -1,7 +1,8 @@
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QTimer
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
 
+from app.setup.checklist import Topic
 from app.ui.look import dress
 from app.ui.main_window import MainWindow
 
@@ -47,6 +48,40 @@ class User:
 
         self.wait(found)
         self.click_at(found()[0])
+
+    def pick(self, menu, entry):
+        """A menu runs a loop of its own, so the click on its entry is lined up beforehand."""
+
+        def look():
+            if not (popup := QApplication.activePopupWidget()):
+                return QTimer.singleShot(50, self.window, look)
+            [action] = [action for action in popup.actions() if action.text() == entry]
+            at = popup.mapToGlobal(popup.actionGeometry(action).center())
+            return self.desktop.xdotool("mousemove", at.x(), at.y(), "sleep", 0.1, "click", 1)
+
+        look()
+        self.click(menu)
+        self.qtbot.wait(100)
+
+    def change(self, shown, wanted):
+        """In the panel's last list that shows these words."""
+        lists = self.window.setup.panel.findChildren(QComboBox)
+        *_, listed = (one for one in lists if one.currentText() == shown and one.isVisible())
+        self.click_at(listed)
+        self.wait(QApplication.activePopupWidget)
+        self.do("key", "Home", *["Down"] * listed.findText(wanted), "Return")
+
+    def type_in(self, field, text):
+        self.click_at(field, QPoint(10, 10))
+        self.do("key", "ctrl+a")
+        self.do("type", "--", text)
+        self.do("key", "Return")
+
+    def open_topic(self, topic):
+        self.choose(self.window.setup.outline.topics, list(Topic).index(topic))
+
+    def captions(self):
+        return [box.caption for box in self.window.setup.preview.boxes.values()]
 
     def answer(self, is_asked, *words):
         """Does this once, as soon as `is_asked` gives a widget that has the keyboard."""

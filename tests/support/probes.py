@@ -69,6 +69,14 @@ class Cue(Probe):
         self.prize, self.over = ("a" in keys) == (self.state == 1), True
 
 
+class Lottery(Probe):
+    """One choice: doing nothing always lights one lamp, and A lights another one time in five."""
+
+    def play(self, keys):
+        self.prize, self.over = "a" not in keys, True
+        self.busy = "a" in keys and self.random.random() < 1 / 5
+
+
 class Fountain(Probe):
     """A prize at every step, for ever."""
 
