@@ -13,6 +13,7 @@ from core.steps import Ending
 
 _MOST_UNSURE_CROPS = 4
 _LASTING_S = 1
+_FIRST_LOOKS = 10
 
 
 class Effect(Enum):
@@ -83,10 +84,14 @@ class ReadingLog:
         self.unsure_for_s += seconds
         self.longest_unsure_s = max(self.longest_unsure_s, self.unsure_for_s)
         # What passes in a moment is a blink or a sprite, and tells nothing about the set-up.
-        is_telling = self.unsure_for_s >= _LASTING_S or (self.sure_crop is None and self.looks > 10)
+        is_telling = self.unsure_for_s >= _LASTING_S or (
+            self.sure_crop is None and self.looks > _FIRST_LOOKS
+        )
         kept = self.unsure_crops
-        if is_telling and crop is not None and len(kept) < _MOST_UNSURE_CROPS:
-            kept += [] if any(np.array_equal(crop, other) for other in kept) else [crop.copy()]
+        if not is_telling or crop is None or len(kept) >= _MOST_UNSURE_CROPS:
+            return
+        if not any(np.array_equal(crop, other) for other in kept):
+            kept.append(crop.copy())
 
     @property
     def unsure_share(self) -> float:
@@ -114,13 +119,12 @@ class Evidence:
     looking_s: float = 0  # on the wall clock
     views_ever: dict[str, Range] = field(default_factory=dict)
     views_in_play: dict[str, Range] = field(default_factory=dict)
-    always_over: bool = True
+    sights: int = 0  # steps of the source, in play or not
+    sights_over: int = 0  # those that looked like a game over
     restarts: int = 0
     interruptions: int = 0
     away: str = ""  # the last reason
-    left: bool | None = (
-        None  # True if leaving was proven, False if it left no sign, None if untried
-    )
+    leaving: Effect | None = None  # of the macro, if it was tried
     likeness: Likeness = field(default_factory=Likeness)
     response: Response | None = None
     speed_tried: bool = False
@@ -130,6 +134,10 @@ class Evidence:
     @property
     def games(self) -> list[Game]:
         return self.random_games + self.idle_games
+
+    @property
+    def seconds(self) -> float:
+        return sum(game.seconds for game in self.games)
 
     def ended(self, *endings: Ending) -> list[Game]:
         """The games that ended in one of these ways, or in any."""

@@ -5,7 +5,7 @@ import statistics
 from app.check.evidence import Effect, Evidence, Game, Response
 from app.check.memory import Memory
 from app.check.player import speed_of
-from app.check.words import actions_with, counted, duration, listed
+from app.check.words import actions_with, counted, duration, gigabytes, listed, reward_name
 from app.wording import figure
 from core.profile.model import Profile
 from core.readings.number import NumberReading
@@ -21,36 +21,37 @@ _EFFECTS = {Effect.SEEN: "Working", Effect.NONE: "No effect", Effect.UNKNOWN: "C
 
 def facts_of(profile: Profile, evidence: Evidence, memory: Memory) -> dict[str, str]:
     facts = _of_play(profile, evidence) if evidence.steps else {}
-    if evidence.left is not None:
-        facts["Leaving a game"] = "Works" if evidence.left else "Could not tell"
+    if evidence.leaving:
+        facts["Leaving a game"] = _EFFECTS[evidence.leaving]
     if evidence.speed_tried:
         real = evidence.real_speed
         found = "Could not tell" if real is None else f"About {real:.1f} times real time"
         facts["Speed"] = f"{found}; set to {speed_of(profile):g}"
     if not memory.refusal:
         facts["Memory for training"] = (
-            f"About {round(memory.total_mb, -1):,} MB, of which {memory.replay_mb:,} MB are past "
-            f"steps; {memory.free_mb:,} MB are free"
+            f"About {gigabytes(memory.total_mb)}, of {gigabytes(memory.free_mb)} free"
         )
     return facts
 
 
 def _of_play(profile: Profile, evidence: Evidence) -> dict[str, str]:
     endings = {words: len(evidence.ended(ending)) for ending, words in _ENDINGS.items()}
-    fired = [f"rule {n} in {counted(count, 'step')}" for n, count in enumerate(evidence.fired, 1)]
-    unsure = [
-        f"“{name}” {log.unsure_share:.0%} of the time"
+    fired = [
+        f"{reward_name(profile, rule)} {counted(count, 'time')}"
+        for rule, count in zip(profile.rewards, evidence.fired, strict=True)
+    ]
+    read = [
+        f"“{name}” {1 - log.unsure_share:.0%} of the time"
         for name, log in evidence.readings.items()
         if isinstance(profile.readings[name], NumberReading) and log.looks
     ]
     facts = {
-        "Played": f"{counted(evidence.steps, 'step')}, "
-        f"{duration(sum(game.seconds for game in evidence.games))} of game time",
+        "Played": f"{duration(evidence.seconds)} of game time, {counted(evidence.steps, 'step')}",
         "Games ended": ", ".join(f"{n:,} {how}" for how, n in endings.items() if n) or "None",
         "Random play": _scores(evidence.random_games),
         "No input": _scores(evidence.idle_games),
-        "Rewards": ", ".join(fired).capitalize(),
-        "Unsure numbers": ", ".join(unsure),
+        "Rewards": ", ".join(fired),
+        "Numbers read": ", ".join(read),
         **(_of_response(profile, evidence.response) if evidence.response else {}),
         "Step rate": _step_rate(profile, evidence),
     }
@@ -60,10 +61,10 @@ def _of_play(profile: Profile, evidence: Evidence) -> dict[str, str]:
 def _scores(games: list[Game]) -> str:
     scores = [g.score for g in games if g.is_whole and g.ending and g.score is not None]
     if scores:
-        return f"Mean score {figure(statistics.fmean(scores))} in {counted(len(scores), 'game')}"
+        return f"Average score {figure(statistics.fmean(scores))} in {counted(len(scores), 'game')}"
     if seconds := sum(game.seconds for game in games):
         points = figure(sum(game.points for game in games))
-        return f"Gained {points} in {duration(seconds)}, with no whole game"
+        return f"Scored {points} in {duration(seconds)}, less than a whole game"
     return ""
 
 

@@ -16,14 +16,9 @@ _SUPERVISOR_MB, _LEARNER_MB, _ACTOR_MB = 80, 380, 360
 
 
 class Memory(NamedTuple):
-    replay_mb: int = 0
-    rest_mb: int = 0
+    total_mb: int = 0
     free_mb: int = 0
     refusal: str = ""  # why no training could be planned
-
-    @property
-    def total_mb(self) -> int:
-        return self.replay_mb + self.rest_mb
 
 
 def memory_needed(profile: Profile) -> Memory:
@@ -32,10 +27,10 @@ def memory_needed(profile: Profile) -> Memory:
         plan = make_plan(profile)
     except BadInput as refusal:
         return Memory(refusal=str(refusal))
-    rest_mb = _SUPERVISOR_MB + _LEARNER_MB + plan.actors * _ACTOR_MB
+    total_mb = plan.replay_mb + _SUPERVISOR_MB + _LEARNER_MB + plan.actors * _ACTOR_MB
     if isinstance(profile.source, ProgramSettings):
-        rest_mb += plan.copies * _launched_mb()
-    return Memory(plan.replay_mb, rest_mb, psutil.virtual_memory().available // _MB)
+        total_mb += plan.copies * _launched_mb()
+    return Memory(total_mb, psutil.virtual_memory().available // _MB)
 
 
 def _launched_mb() -> int:

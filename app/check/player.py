@@ -1,9 +1,9 @@
-"""Steps the game for a check: it reports progress, and gives up on a game that does not come."""
+"""Steps the game for a check, keeps its time, and gives up on a game that does not come."""
 
 import time
-from collections.abc import Callable
 from enum import Enum, auto
 
+from app.check.meter import Meter
 from capture.errors import Problem, StopKeyPressed
 from capture.program import ProgramSettings
 from core.engine import Engine
@@ -12,9 +12,6 @@ from core.policy import Repeat
 from core.profile.model import Profile
 from core.steps import Ending, Step, Who
 
-Progress = Callable[[float, str], None]
-
-_REPORT_INTERVAL_S = 0.05
 _AWAY_PATIENCE_S = 15
 _LAUNCH_PATIENCE_S = 75  # beyond the source's own, whose message says more
 _MACRO_PATIENCE_S = 90
@@ -45,26 +42,10 @@ def speed_of(profile: Profile) -> float:
     return profile.source.speed if isinstance(profile.source, ProgramSettings) else 1
 
 
-class Meter:
-    """Passes on progress that only ever grows, one part of the check after another."""
-
-    def __init__(self, progress: Progress) -> None:
-        self._progress = progress
-        self._share = self._from = self._to = self._reported_at = 0.0
-        self._words = ""
-
-    def begin(self, words: str, until_share: float) -> None:
-        self._words, self._from, self._to = words, self._share, until_share
-        self._progress(self._share, words)
-
-    def reach(self, share_of_part: float) -> None:
-        share = self._from + (self._to - self._from) * min(share_of_part, 1)
-        self._share = max(self._share, share)
-
-    def tick(self, instead: str = "") -> None:
-        if (now := time.perf_counter()) - self._reported_at >= _REPORT_INTERVAL_S:
-            self._reported_at = now
-            self._progress(self._share, instead or self._words)
+def _away_patience_s(profile: Profile) -> float:
+    if not isinstance(source := profile.source, ProgramSettings):
+        return _AWAY_PATIENCE_S
+    return _LAUNCH_PATIENCE_S + source.loading_ms / 1000 / min(source.speed, 1)
 
 
 class Player:
@@ -73,21 +54,16 @@ class Player:
         self.stream = engine.streams[0]
         self.stage = Stage.STARTING
         self.game_s = 0.0
-        """How long the game has run, by its own clock."""
+        """How long the game has been in reach, by its own clock."""
         self._engine = engine
-        self._away_s = self._out_of_play_s = 0.0
+        self._real_s = self._away_s = self._out_of_play_s = 0.0
         self._speed = speed_of(self.profile)
-        source = self.profile.source
-        self._away_patience_s: float = _AWAY_PATIENCE_S
-        if isinstance(source, ProgramSettings):
-            self._away_patience_s = _LAUNCH_PATIENCE_S + source.loading_ms / 1000 / min(
-                1, self._speed
-            )
+        self._away_patience_s = _away_patience_s(self.profile)
 
     @property
     def clock_s(self) -> float:
         """What bounds a wait. In real time, the steps themselves keep the time."""
-        return self.game_s / self._speed if self.profile.source.real_time else time.perf_counter()
+        return self._real_s if self.profile.source.real_time else time.perf_counter()
 
     def open_afresh(self, seed: int, profile: Profile | None = None) -> None:
         """As a training finds the game. A window can only be taken as it is."""
@@ -122,13 +98,14 @@ class Player:
     def _keep_time(self) -> None:
         stream = self.stream
         seconds = (stream.sight.duration_ms if stream.sight else self.profile.step_ms) / 1000
-        self.game_s += seconds
+        self._real_s += seconds / self._speed
         if stream.health.away:
             self._away_s += seconds / self._speed
             if self._away_s > self._away_patience_s:
                 raise Halted(Cause.AWAY, self.stage, stream.health.away)
             return
         self._away_s = 0
+        self.game_s += seconds
         self._out_of_play_s = 0 if stream.in_episode else self._out_of_play_s + seconds
         if self._out_of_play_s > _MACRO_PATIENCE_S:
             raise self._stuck()

@@ -4,6 +4,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from app.setup.checklist import Topic
+from core.profile.model import Profile
+from core.profile.rules import Condition, Reward
 
 
 class Level(StrEnum):
@@ -27,3 +29,9 @@ class Report(NamedTuple):
     @property
     def passed(self) -> bool:
         return all(finding.level is not Level.PROBLEM for finding in self.findings)
+
+
+def box_of(profile: Profile, rule: Condition | Reward | None) -> str | None:
+    """The box that a finding about this rule leads to."""
+    reading = next(rule.readings(), None) if rule else None
+    return profile.readings[reading].box if reading else None

@@ -10,6 +10,7 @@ from core.engine import Engine
 
 _FILM_S = 10
 _FILM_STEPS = 60
+_MOST_LENGTHENING = 4
 _FAINT = 12  # of 255
 _SPANS = 4, 8, 16  # in steps
 _LONGEST_SPAN = 24
@@ -25,11 +26,14 @@ def real_speed(player: Player, seed: int) -> float | None:
     views = {name: view.changed(moving_only=False) for name, view in profile.views.items()}
     plain = profile.changed(views=views)
     player.open_afresh(seed, plain)
-    fast = _film(player, 0)
+    steps = max(_FILM_S * 1000 // profile.step_ms, _FILM_STEPS)
+    # A game that lags behind its speed shows less of itself in a step, so it is filmed for longer.
+    fast = _film(player, round(steps * min(speed_of(profile), _MOST_LENGTHENING)), 0)
     with Engine(plain.changed(source=profile.source.changed(speed=1)), seed=seed) as engine:
-        usual = _film(Player(engine, player.meter), 0.5)
+        usual = _film(Player(engine, player.meter), steps, 0.5)
     pace = relative_pace(fast, usual)
-    return None if pace is None else pace * speed_of(profile)
+    # No game outruns its clock, so whatever is measured beyond that is chance.
+    return None if pace is None else min(pace, 1) * speed_of(profile)
 
 
 def relative_pace(film: Film, usual: Film) -> float | None:
@@ -43,9 +47,9 @@ def relative_pace(film: Film, usual: Film) -> float | None:
     return statistics.median(float(np.interp(swept[s], usually, steps)) / s for s in spans) or None
 
 
-def _film(player: Player, share_done: float) -> Film:
+def _film(player: Player, wanted: int, share_done: float) -> Film:
     stream, step_ms = player.stream, player.profile.step_ms
-    wanted, filmed, film = max(_FILM_S * 1000 // step_ms, _FILM_STEPS), 0, Film()
+    filmed, film = 0, Film()
     while filmed < wanted:
         player.meter.reach(share_done + filmed / wanted / 2)
         step = player.look(0)

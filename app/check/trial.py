@@ -8,7 +8,8 @@ from app.check.evidence import Effect, Evidence, ReadingLog
 from app.check.facts import facts_of
 from app.check.findings import findings_of, unplayable
 from app.check.memory import memory_needed
-from app.check.player import Halted, Meter, Player, Progress, Stage, speed_of
+from app.check.meter import Meter, Progress
+from app.check.player import Halted, Player, Stage, speed_of
 from app.check.reactions import Reactions
 from app.check.replays import replayed_response
 from app.check.report import Report
@@ -141,8 +142,8 @@ class _Trial:
             if step:
                 echo.see(step, bool(witness.game and witness.game.is_whole))
                 self._reactions.see(step, is_random)
-                if shown != (shown := fingerprint(step.frames)):
-                    changed_at_s = player.game_s
+                if (showing := fingerprint(step.frames)) != shown:
+                    shown, changed_at_s = showing, player.game_s
                 if step.first and watch.is_past(self._limits.shortest) and self._knows_enough():
                     return
             done = watch.share_of(self._limits.usual)
@@ -185,13 +186,14 @@ class _Trial:
                 break
             witness.look(self._chance.move())
         self._await_play()
-        is_proven = not profile.leave.steps or bool(profile.score and stream.score)
+        is_proven = bool(profile.score and stream.score)
         witness.leave()
         while self._player.stage is not Stage.PLAYING:
             witness.look(0)
             verdict = stream.verdict
             is_proven |= not verdict or verdict.game_over or not verdict.playing
-        self._evidence.left = is_proven
+        if profile.leave.steps:
+            self._evidence.leaving = Effect.SEEN if is_proven else Effect.UNKNOWN
 
     def _keep_hands_off(self) -> None:
         self._meter.begin("Watching with no input", 0.85)

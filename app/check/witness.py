@@ -1,10 +1,12 @@
 """Writes down what happens while a check plays."""
 
 import time
+from collections.abc import Mapping
 
 from app.check.evidence import Evidence, Game, Range
 from app.check.player import Player, Stage
 from capture.crops import Pixels
+from core.rules.conditions import shows
 from core.rules.referee import Verdict
 from core.senses import Sight
 from core.steps import Step
@@ -15,7 +17,7 @@ _MOST_OPENINGS = 20
 
 class Witness:
     def __init__(self, player: Player, evidence: Evidence) -> None:
-        self.player, self.evidence = player, evidence
+        self._player, self._evidence = player, evidence
         self.game: Game | None = None
         self._games = evidence.random_games
         self._fired: set[int] = set()
@@ -32,22 +34,23 @@ class Witness:
 
     def leave(self) -> None:
         self.game = None
-        self.player.leave()
+        self._player.leave()
 
     def look(self, move: int) -> Step | None:
-        evidence, stream, stage = self.evidence, self.player.stream, self.player.stage
+        evidence, stream, stage = self._evidence, self._player.stream, self._player.stage
         began = time.perf_counter()
-        step = self.player.look(move)
+        step = self._player.look(move)
         sight, verdict = stream.sight, stream.verdict
         if not sight or not verdict:
             evidence.interruptions += self.game is not None
             evidence.away, self.game = stream.health.away, None
             return None
         _widen(evidence.views_ever, sight.frames)
-        evidence.always_over &= verdict.game_over or self._may_become_over(sight)
+        evidence.sights += 1
+        if ending := self._player.profile.game_over:
+            evidence.sights_over += bool(verdict.game_over or shows(ending, verdict.moment))
         if step and step.first:
             evidence.restarts += stage is Stage.RESTARTING
-            evidence.always_over = False
             self._fired.clear()
             self.game = Game(is_whole=stage is not Stage.PLAYING, score=stream.score)
             self._games.append(self.game)
@@ -58,13 +61,8 @@ class Witness:
             self._note_step(self.game, step)
         return step
 
-    def _may_become_over(self, sight: Sight) -> bool:
-        """A condition that must hold for a while is not yet true in its first moments."""
-        ending = self.player.profile.game_over
-        return bool(ending and self.player.game_s * 1000 <= ending.for_ms + 2 * sight.duration_ms)
-
     def _note_look(self, game: Game, sight: Sight, verdict: Verdict) -> None:
-        evidence, seconds = self.evidence, sight.duration_ms / 1000
+        evidence, seconds = self._evidence, sight.duration_ms / 1000
         evidence.looks += 1
         evidence.late_looks += sight.late
         game.seconds += seconds
@@ -76,7 +74,7 @@ class Witness:
                 log.add(sight.readings[name], sight.crops[name], seconds)
 
     def _note_step(self, game: Game, step: Step) -> None:
-        evidence, score = self.evidence, self.player.stream.score
+        evidence, score = self._evidence, self._player.stream.score
         evidence.steps += not step.first
         for rule in self._fired:
             evidence.fired[rule] += 1
@@ -91,12 +89,12 @@ class Witness:
             for log in evidence.readings.values():
                 log.unsure_for_s = 0
             return
-        _widen(evidence.views_in_play, dict(step.frames))
+        _widen(evidence.views_in_play, step.frames)
         if len(game.opening) < _OPENING_STEPS and len(self._games) <= _MOST_OPENINGS:
             game.opening.append(dict(step.frames))
 
 
-def _widen(ranges: dict[str, Range], frames: dict[str, Pixels]) -> None:
+def _widen(ranges: dict[str, Range], frames: Mapping[str, Pixels]) -> None:
     for name, frame in frames.items():
         if name in ranges:
             ranges[name].add(frame)

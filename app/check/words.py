@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from app.check.evidence import Effect, Response
+from app.setup.sentences import reward_in_words
 from core.profile.model import Profile
+from core.profile.rules import Reward
 
 
 def counted(count: int, noun: str) -> str:
@@ -16,9 +18,17 @@ def duration(seconds: float) -> str:
     return counted(round(seconds / 60), "minute")
 
 
+def gigabytes(megabytes: int) -> str:
+    return f"{megabytes / 1024:,.1f} GB"
+
+
 def listed(names: Iterable[str]) -> str:
     *others, last = (f"“{name}”" for name in names)
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def reward_name(profile: Profile, rule: Reward) -> str:
+    return f"“{reward_in_words(profile, rule)}”"
 
 
 def actions_with(effect: Effect, profile: Profile, response: Response) -> list[str]:

@@ -2,12 +2,13 @@
 
 import json
 from collections import deque
+from types import SimpleNamespace
 from typing import ClassVar
 
 import numpy as np
 import pytest
 
-from app.check import memory, player
+from app.check import memory, meter, player
 from app.check.report import Level
 from app.check.trial import run_check
 from app.setup.checklist import Topic
@@ -28,9 +29,9 @@ from tests.support.programs import pixelpupil
 PROBLEM, ADVICE = Level.PROBLEM, Level.ADVICE
 
 
-def check(profile, progress=lambda *_: None):
+def check(profile, progress=lambda *_: None, seed=1):
     with Engine(profile, seed=0) as engine:
-        return run_check(engine, progress, seed=1)
+        return run_check(engine, progress, seed)
 
 
 def found(report):
@@ -74,6 +75,12 @@ def walk(**changes):
 def plenty_of_memory(monkeypatch):
     real = memory.psutil.virtual_memory()
     monkeypatch.setattr(memory.psutil, "virtual_memory", lambda: real._replace(available=1 << 36))
+
+
+@pytest.fixture(autouse=True)
+def plenty_of_time(monkeypatch):
+    """Only the game's own time bounds a check, so a busy machine plays the same steps."""
+    monkeypatch.setattr(player, "time", SimpleNamespace(perf_counter=lambda: 0))
 
 
 @pytest.fixture
@@ -176,6 +183,33 @@ def test_in_real_time_a_game_that_answers_no_key(real_time):
     assert found(check(bounce('actions=[{keys = ["x"]}]'))) == {"no_response": ADVICE}
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_in_real_time_a_jump_is_seen_though_its_key_does_nothing_in_the_air(
+    use_probe, real_time, seed
+):
+    class Runner(Walk):
+        """Jumps while scenery flickers all around it."""
+
+        def begin(self):
+            super().begin()
+            self.in_air = 0
+
+        def step(self, keys):
+            self.in_air = self.in_air - 1 if self.in_air else 9 * ("a" in keys)
+            self.state = self.random.randrange(4)
+
+        def draw(self):
+            picture = super().draw()
+            picture[:8, :2] = 0
+            if self.random.random() < 0.9:
+                picture[7 - min(self.in_air, 10 - self.in_air), :2] = 255
+            return picture
+
+    use_probe(Runner)
+    report = check(walk(), seed=seed)
+    assert not report.findings and report.facts["Actions"] == "Working: “Hold A”"
+
+
 def test_a_long_input_latency(use_probe, either_clock):
     class Sluggish(Walk):
         def begin(self):
@@ -250,6 +284,18 @@ def test_a_reward_that_never_fires(use_probe):
     assert found(check(walk(rewards=[never, {"kind": "step"}]))) == {"reward_never": ADVICE}
 
 
+@pytest.mark.parametrize(("shown", "level"), [(0, ADVICE), (5000, PROBLEM), (None, PROBLEM)])
+def test_only_a_score_that_clearly_stays_at_zero_may_be_hard_to_earn(
+    use_probe, monkeypatch, shown, level
+):
+    use_probe(Walk)
+    monkeypatch.setattr(NumberReading, "reader", lambda _: lambda crop: shown)
+    monkeypatch.setattr(NumberReading, "inspect", lambda _, crop: Inspection(crop))
+    readings = {**walk().readings, "Score": NumberReading(box="blank")}
+    hard = walk(readings=readings, score="Score", rewards=[{"kind": "rises", "reading": "Score"}])
+    assert found(check(hard))["reward_never"] is level
+
+
 def test_a_reward_that_always_fires(use_probe):
     use_probe(Walk)
     always = {"kind": "while", "condition": {"kind": "below", "reading": "busy", "value": 0.5}}
@@ -287,6 +333,22 @@ def test_a_game_that_takes_minutes_to_lose_is_waited_for(use_probe, real_time, m
     monkeypatch.setattr(Walk, "frames", 150 * 60)
     report = check(walk(rewards=[{"kind": "when", "condition": lit("prize")}]))
     assert report.findings == [] and report.facts["Games ended"] == "1 by game over"
+
+
+@pytest.mark.parametrize(("scores_for_s", "level"), [(3600, ADVICE), (30, PROBLEM)])
+def test_a_game_that_outlasts_the_check_passes_if_it_still_scores(
+    use_probe, real_time, monkeypatch, scores_for_s, level
+):
+    class Long(Walk):
+        frames = 3600 * 60
+
+        def play(self, keys):
+            super().play(keys)
+            self.prize &= self.age < scores_for_s * 60
+
+    use_probe(Long)
+    profile = walk(rewards=[{"kind": "when", "condition": lit("prize")}])
+    assert found(check(profile)) == {"game_over_never": level}
 
 
 def test_a_game_over_that_comes_at_once(use_probe):
@@ -335,7 +397,7 @@ def test_a_leave_macro_that_fails(use_probe):
 
     use_probe(Asking)
     report = check(leaving_with("y"))
-    assert not report.findings and report.facts["Leaving a game"] == "Works"
+    assert not report.findings and report.facts["Leaving a game"] == "Working"
     assert found(check(leaving_with("x"))) == {"leave_fails": PROBLEM}
 
 
@@ -473,7 +535,7 @@ def test_cancelling_and_the_stop_key_pass_through_with_keys_up(use_probe, monkey
 
     use_probe(Walk)
     wrap_steps(monkeypatch, stepped)
-    monkeypatch.setattr(player, "_REPORT_INTERVAL_S", 0)
+    monkeypatch.setattr(meter, "_REPORT_INTERVAL_S", 0)
     monkeypatch.setattr(PracticeSource, "release", lambda _: events.append("release"))
     with pytest.raises(stop):
         check(walk(), progress)

@@ -7,7 +7,7 @@ from app.check.report import Finding, Level
 from app.setup.checklist import Topic
 from core.profile.model import Profile
 
-_JUDGES = views, halts, controls, readings, rewards, endings, machine
+_JUDGES = views, halts, endings, controls, readings, rewards, machine
 
 
 def unplayable(profile: Profile) -> list[Finding]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from app.check.evidence import Evidence, Game
 from app.check.findings.views import nothing_moves
-from app.check.report import Finding, Level
+from app.check.report import Finding, Level, box_of
 from app.check.words import counted, duration
 from app.setup.checklist import Topic
 from core.profile.model import Profile
@@ -12,13 +12,12 @@ from core.steps import Ending
 
 _AT_ONCE_S = 0.5
 _MOST = 0.8
-_CHOSEN_TIME_LIMIT_S = 120  # a longer one is a safety net, unless the game scores up to it
+_CHOSEN_TIME_LIMIT_S = 120  # a longer one is only a safety net
 _ALIKE_GAMES, _ALIKE_STEPS = 10, 100
 
 
 def findings(profile: Profile, evidence: Evidence) -> Iterator[Finding]:
-    reading = next(profile.game_over.readings(), None) if profile.game_over else None
-    box = profile.readings[reading].box if reading else None
+    box = box_of(profile, profile.game_over)
     if _ends_at_once(profile, evidence):
         yield Finding(
             "game_over_at_once",
@@ -53,21 +52,28 @@ def _ends_at_once(profile: Profile, evidence: Evidence) -> bool:
 
 
 def _never_over(profile: Profile, evidence: Evidence, box: str | None) -> Finding:
-    played = duration(sum(game.seconds for game in evidence.games))
-    headline = f"No game over came in {played} of play."
+    headline = f"No game over came in {duration(evidence.seconds)} of play."
     fix = (
         "Lose a game yourself, and see that Game over lights up. If not, set it up again."
         if profile.game_over
         else "Lose a game, and draw a box on what shows that it is over."
     )
+    level = Level.ADVICE
     if others := [game for game in evidence.ended() if _ends_in_good_time(game)]:
         headline += f" {counted(len(others), 'game')} ended in another way."
         fix += " If this game cannot be lost, all is well."
-    level = Level.ADVICE if others else Level.PROBLEM
+    elif profile.game_over and _scores_to_the_last(max(evidence.games, key=lambda g: g.seconds)):
+        headline += " The score was still rising, so the game may just be long."
+    else:
+        level = Level.PROBLEM
     return Finding("game_over_never", level, headline, fix, Topic.GAME_OVER, box)
 
 
 def _ends_in_good_time(game: Game) -> bool:
-    if game.ending is Ending.CUT_SHORT or game.seconds <= _CHOSEN_TIME_LIMIT_S + 1:
-        return True
+    is_chosen = game.ending is Ending.CUT_SHORT or game.seconds <= _CHOSEN_TIME_LIMIT_S + 1
+    return is_chosen or _scores_to_the_last(game)
+
+
+def _scores_to_the_last(game: Game) -> bool:
+    """A game that is over unnoticed scores no more."""
     return bool(game.scored_at_s) and game.scored_at_s[-1] > game.seconds * _MOST

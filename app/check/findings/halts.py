@@ -9,6 +9,7 @@ from app.setup.checklist import Topic
 from core.profile.model import Profile
 
 _MANY_INTERRUPTIONS = 5
+_ALWAYS = 0.9
 
 
 def findings(profile: Profile, evidence: Evidence) -> Iterator[Finding]:
@@ -82,7 +83,8 @@ def _macro_failure(profile: Profile, evidence: Evidence, stage: Stage) -> Findin
             "If the game ignores keys at first, put a wait before them.",
             Topic.RESTART,
         )
-    if evidence.always_over and any(seen.has_changed for seen in evidence.views_ever.values()):
+    always_over = evidence.sights_over > _ALWAYS * evidence.sights
+    if always_over and any(seen.has_changed for seen in evidence.views_ever.values()):
         return Finding(
             "game_over_at_once",
             Level.PROBLEM,

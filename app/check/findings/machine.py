@@ -6,6 +6,7 @@ from app.check.evidence import Evidence
 from app.check.memory import Memory
 from app.check.player import speed_of
 from app.check.report import Finding, Level
+from app.check.words import gigabytes
 from app.setup.checklist import Topic
 from core.profile.model import Profile
 
@@ -50,7 +51,8 @@ def memory_findings(memory: Memory) -> Iterator[Finding]:
         yield Finding(
             "memory",
             Level.ADVICE,
-            f"Training will take about {memory.total_mb:,} MB, and {memory.free_mb:,} MB are free.",
+            f"Training will take about {gigabytes(memory.total_mb)} of memory, "
+            f"and only {gigabytes(memory.free_mb)} is free.",
             "Close other programs, train with fewer actors, or lower the memory for past steps.",
             Topic.GAME,
         )

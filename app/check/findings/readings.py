@@ -13,6 +13,7 @@ _FEWEST_LOOKS = 30
 _HARDLY_EVER = 0.9
 _MORE_THAN_BLINKING = 0.7
 _LONG_S = 5
+_DRAW_AGAIN = "Draw its box around the digits alone, with room for them to grow."
 
 
 def findings(profile: Profile, evidence: Evidence) -> Iterator[Finding]:
@@ -25,18 +26,17 @@ def findings(profile: Profile, evidence: Evidence) -> Iterator[Finding]:
         is_expected = name not in ending or log.sure_crop is not None
         is_lost = log.unsure_share >= _HARDLY_EVER and name in rewarding
         level = Level.PROBLEM if is_lost else Level.ADVICE
+        # Where a number was ever read, that crop comes first: the others may show anything.
+        warning = log.inspections[0].warning if log.inspections else ""
         if question := next((seen.question for seen in log.inspections if seen.question), None):
             headline = f"“{name}” needs an answer from you. {question.text}"
             fix = "Select its box and choose the answer. Until then, such numbers are not read."
             yield Finding("reading_question", level, headline, fix, topic, reading.box)
         elif isinstance(reading, NumberReading) and is_expected and (how_long := _unsure(log)):
             headline = f"The number “{name}” could not be read {how_long}."
-            fix = (
-                "Draw its box around the digits alone, with room for them to grow. "
-                "Then type the true value wherever it shows a question mark."
-            )
+            fix = f"{warning or _DRAW_AGAIN} Then type the true value wherever it shows a “?”."
             yield Finding("unsure_reading", level, headline, fix, topic, reading.box)
-        if warning := next((seen.warning for seen in log.inspections if seen.warning), ""):
+        elif warning:
             fix = "Select its box, and adjust it until the warning goes away."
             yield Finding(
                 "reading_warning", Level.ADVICE, f"“{name}”: {warning}", fix, topic, reading.box
