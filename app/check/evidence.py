@@ -121,6 +121,7 @@ class Evidence:
     views_in_play: dict[str, Range] = field(default_factory=dict)
     sights: int = 0  # steps of the source, in play or not
     sights_over: int = 0  # those that looked like a game over
+    stood_still: bool = False  # for so long that random play was given up
     restarts: int = 0
     interruptions: int = 0
     away: str = ""  # the last reason

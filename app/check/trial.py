@@ -148,7 +148,8 @@ class _Trial:
                     return
             done = watch.share_of(self._limits.usual)
             self._meter.reach(done / (done + 0.4))  # never full, as it may go on for longer
-            if watch.is_past(self._limit_of_random_play()) or self._is_stuck(changed_at_s):
+            self._evidence.stood_still = self._is_stuck(changed_at_s)
+            if self._evidence.stood_still or watch.is_past(self._limit_of_random_play()):
                 break
             is_random = echo.move is None
             step = witness.look(self._chance.move() if echo.move is None else echo.move)

@@ -237,7 +237,7 @@ def test_a_first_while_without_control_is_no_latency(use_probe):
 
 def test_a_score_that_cannot_be_read():
     report = check(bounce("boxes.Score.x=230"))
-    assert found(report) == {"unsure_reading": PROBLEM, "reward_never": ADVICE}
+    assert found(report) == {"unsure_reading": PROBLEM}
     assert report.findings[0].box == "Score"
 
 
@@ -284,7 +284,7 @@ def test_a_reward_that_never_fires(use_probe):
     assert found(check(walk(rewards=[never, {"kind": "step"}]))) == {"reward_never": ADVICE}
 
 
-@pytest.mark.parametrize(("shown", "level"), [(0, ADVICE), (5000, PROBLEM), (None, PROBLEM)])
+@pytest.mark.parametrize(("shown", "level"), [(0, ADVICE), (5000, PROBLEM)])
 def test_only_a_score_that_clearly_stays_at_zero_may_be_hard_to_earn(
     use_probe, monkeypatch, shown, level
 ):
@@ -293,7 +293,7 @@ def test_only_a_score_that_clearly_stays_at_zero_may_be_hard_to_earn(
     monkeypatch.setattr(NumberReading, "inspect", lambda _, crop: Inspection(crop))
     readings = {**walk().readings, "Score": NumberReading(box="blank")}
     hard = walk(readings=readings, score="Score", rewards=[{"kind": "rises", "reading": "Score"}])
-    assert found(check(hard))["reward_never"] is level
+    assert found(check(hard)) == {"reward_never": level}
 
 
 def test_a_reward_that_always_fires(use_probe):
@@ -324,7 +324,9 @@ def test_a_score_that_rises_just_for_lasting_is_fine_if_no_input_loses(monkeypat
 def test_a_game_over_that_never_comes(use_probe, either_clock):
     use_probe(Walk)
     blind = {"game_over": lit("busy")}
-    assert found(check(walk(**blind)))["game_over_never"] is PROBLEM
+    finding = check(walk(**blind)).findings[0]
+    assert (finding.kind, finding.level) == ("game_over_never", PROBLEM)
+    assert "stopped moving" in finding.headline
     assert found(check(walk(**blind, cut_short=lit("over")))) == {"game_over_never": ADVICE}
 
 

@@ -32,4 +32,7 @@ def findings_of(profile: Profile, evidence: Evidence, memory: Memory) -> list[Fi
     """Problems first, and causes before their effects."""
     found = [finding for judge in _JUDGES for finding in judge.findings(profile, evidence)]
     found += machine.memory_findings(memory)
+    faulty = {f.box for f in found if f.level is Level.PROBLEM and f.kind != "reward_never"}
+    # A reward cannot come from a box that is already known to be wrong.
+    found = [f for f in found if f.kind != "reward_never" or f.box not in faulty - {None}]
     return sorted(found, key=lambda finding: finding.level is not Level.PROBLEM)

@@ -66,6 +66,8 @@ def _never_over(profile: Profile, evidence: Evidence, box: str | None) -> Findin
         headline += " The score was still rising, so the game may just be long."
     else:
         level = Level.PROBLEM
+        if evidence.stood_still:
+            headline += " The picture stopped moving, so the game may be over, paused or stuck."
     return Finding("game_over_never", level, headline, fix, Topic.GAME_OVER, box)
 
 
