@@ -1,5 +1,6 @@
 """How fast a sped-up program really runs, from how its picture moves when nobody plays."""
 
+import itertools
 import statistics
 
 import numpy as np
@@ -15,7 +16,9 @@ _FAINT = 12  # of 255
 _SPANS = 4, 8, 16  # in steps
 _LONGEST_SPAN = 24
 _FEWEST_WINDOWS = 10
-_STILL_GROWING = 1.5
+_STILL_GROWING = 1.7
+_FEWEST_TICKS = 8
+_SLOW_TICK_STEPS = 2
 
 Film = list[list[Pixels]]  # the views at each step of each game
 
@@ -31,16 +34,20 @@ def real_speed(player: Player, seed: int) -> float | None:
     fast = _film(player, round(steps * min(speed_of(profile), _MOST_LENGTHENING)), 0)
     with Engine(plain.changed(source=profile.source.changed(speed=1)), seed=seed) as engine:
         usual = _film(Player(engine, player.meter), steps, 0.5)
-    pace = relative_pace(fast, usual)
+    pace = _relative_pace(fast, usual)
     # No game outruns its clock, so whatever is measured beyond that is chance.
     return None if pace is None else min(pace, 1) * speed_of(profile)
 
 
-def relative_pace(film: Film, usual: Film) -> float | None:
+def _relative_pace(film: Film, usual: Film) -> float | None:
     """How many steps the usual game needs to move as far as this one does in a step."""
+    tick, usual_tick = _tick_steps(film), _tick_steps(usual)
+    # Ticks can be counted, whereas how much moves depends on what each game happens to show.
+    if tick and usual_tick and usual_tick >= _SLOW_TICK_STEPS:
+        return usual_tick / tick
     swept, usually = _swept(film), _swept(usual)
     spans = [span for span in _SPANS if span < min(len(swept), len(usually))]
-    # Something that only blinks or turns on the spot soon stops touching new pixels.
+    # Something that mostly blinks or turns on the spot soon stops touching new pixels.
     if len(spans) < 2 or usually[spans[-1]] <= _STILL_GROWING * usually[spans[0]]:
         return None
     steps = range(len(usually))
@@ -61,6 +68,18 @@ def _film(player: Player, wanted: int, share_done: float) -> Film:
             film[-1] += [pixels] * steps
             filmed += steps
     return film
+
+
+def _tick_steps(film: Film) -> float | None:
+    """The usual number of steps from one change of the picture to the next, without pauses."""
+    gaps: list[int] = []
+    for game in film:
+        changes = [not np.array_equal(*pair) for pair in itertools.pairwise(game)]
+        gaps += np.diff(np.flatnonzero(changes)).tolist()
+    if len(gaps) < _FEWEST_TICKS:
+        return None
+    longest = statistics.median(gaps) + 1
+    return statistics.fmean(gap for gap in gaps if gap <= longest)
 
 
 def _swept(film: Film) -> list[float]:

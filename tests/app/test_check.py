@@ -490,6 +490,28 @@ def test_the_real_speed_is_measured_from_the_pictures(monkeypatch, reached, expe
     assert float(report.facts["Speed"].split()[1]) == pytest.approx(reached, rel=0.25)
 
 
+@pytest.mark.parametrize(("reached", "expected"), [(4, {}), (2, {"speed_short": ADVICE})])
+def test_the_real_speed_of_a_game_that_moves_in_ticks(use_probe, monkeypatch, reached, expected):
+    class Ticking(Walk):
+        frames, frames_per_tick = 1200, 12
+
+        def play(self, keys):
+            self.prize, self.over = "a" in keys, self.age >= self.frames
+            if self.age % self.frames_per_tick == 0:
+                self.state = (self.state + self.random.randrange(1, 4)) % 4
+
+    def launch(settings, setup):
+        slowed = {"frames_per_tick": 12 * max(settings.speed // reached, 1)}
+        use_probe(type("Launched", (Ticking,), slowed))
+        return PracticeSource("probe", setup)
+
+    use_probe(Ticking)
+    monkeypatch.setattr(ProgramSettings, "open", launch)
+    report = check(walk(source={"kind": "program", "command": "game", "speed": 4}))
+    assert found(report) == expected
+    assert report.facts["Speed"] == f"About {reached}.0 times real time; set to 4"
+
+
 def test_a_game_that_stays_away(use_probe, window, monkeypatch):
     def covered(_):
         raise GameAway("The game is covered.")
