@@ -16,30 +16,13 @@ from typing import ParamSpec, TypeVar
 from capture.lockstep import LockStepSource
 from core.engine import Engine
 from core.policy import RandomPlay
-from core.profile.model import Profile
-from core.profile.storage import bundled_profiles, from_toml, load_profile
+from core.profile.storage import load_profile
 from resources.games import Game
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 SEED = 0
-# The emulator stops at a game over, so that is when the traffic stands still.
-FROGGER = """
-name = "Frogger"
-size = [160, 210]
-source = { kind = "atari", game = "frogger" }
-score = "Score"
-actions = [{ keys = ["up"] }, { keys = ["down"] }, { keys = ["left"] }, { keys = ["right"] }]
-rewards = [{ kind = "rises", reading = "Score" }]
-game_over = { kind = "below", reading = "Traffic", value = 1, for_ms = 500 }
-restart = { steps = [{ kind = "press", keys = ["f2"] }] }
-boxes.Road = { x = 8, y = 12, width = 144, height = 168 }
-boxes.Score = { x = 30, y = 0, width = 60, height = 11 }
-views.Road = { box = "Road", max_of_two = true }
-readings.Score = { kind = "number", box = "Score" }
-readings.Traffic = { kind = "motion", box = "Road" }
-"""
 
 
 class GameTimer:
@@ -61,14 +44,8 @@ class GameTimer:
         return timed
 
 
-def profile_named(name: str) -> Profile:
-    if name == "frogger" and name not in bundled_profiles():
-        return from_toml(FROGGER, name)
-    return load_profile(name)
-
-
 def measure(name: str, steps: int) -> str:
-    profile = profile_named(name)
+    profile = load_profile(name)
     policy, games = RandomPlay(len(profile.moves), SEED), 0
     began = time.process_time()
     with Engine(profile, seed=SEED) as engine:
