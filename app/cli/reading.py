@@ -12,7 +12,7 @@ def read_images(images: list[Path], examples: list[str]) -> None:
     for example in examples:
         reading = _taught(reading, example)
     crops = [decode(image) for image in images]
-    for value in map(reading.reader(), crops):
+    for value in map(reading.value, crops):
         print("?" if value is None else f"{value:.15g}")
 
 

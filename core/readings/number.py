@@ -1,7 +1,7 @@
 """A number shown in digits: right or unsure, and never a guess."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator
 
@@ -41,6 +41,8 @@ class Example(Settings):
 
 
 class NumberReading(Reading):
+    has_memory: ClassVar[bool] = True  # new digits may have to wait their turn to be read
+
     kind: Literal["number"] = "number"
     after: str = ""
     """Read the number that follows this label, such as Gold, wherever it is in the box."""
@@ -52,14 +54,20 @@ class NumberReading(Reading):
     """Crops whose value the user typed. They teach the game's own digits."""
 
     def reader(self) -> Reader:
-        return _shared_reader(self)
+        from core.readings.digits.ration import RationedReader  # the window never loads OCR
+
+        return RationedReader(_shared_reader(self))
+
+    def value(self, pixels: Pixels) -> float | None:
+        """For a crop that is no step of a game, and gets all the OCR that it needs."""
+        return _shared_reader(self).value(pixels)
 
     @property
     def is_share(self) -> bool:
         return self.part == "ratio"
 
     def inspect(self, pixels: Pixels) -> Inspection:
-        meaning, writing = _shared_reader(self).find(pixels)
+        meaning, writing = _shared_reader(self).finding(pixels)
         question = meaning if isinstance(meaning, Question) else None
         return Inspection(writing.picture(), _edge_warning(writing), question)
 

@@ -28,7 +28,7 @@ class Character(NamedTuple):
 
 def recognise(line: Pixels, stretch: float = 1) -> list[Character]:
     """Spaces are left out: games space their letters too freely for the model to tell."""
-    session, alphabet = _recogniser()
+    session, alphabet = load_recogniser()
     width_px = np.clip(line.shape[1] * _LINE_HEIGHT_PX / len(line) * stretch, *_WIDTHS_PX)
     blend = cv2.INTER_AREA if len(line) > _LINE_HEIGHT_PX else cv2.INTER_LINEAR
     sized = cv2.resize(line, (round(width_px), _LINE_HEIGHT_PX), interpolation=blend)
@@ -50,7 +50,7 @@ def recognise(line: Pixels, stretch: float = 1) -> list[Character]:
 
 
 @cache
-def _recogniser() -> tuple[onnxruntime.InferenceSession, list[str]]:
+def load_recogniser() -> tuple[onnxruntime.InferenceSession, list[str]]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     model = str(distribution("rapidocr").locate_file(_MODEL))

@@ -24,21 +24,21 @@ def appears_in(phrase: str, text: str) -> bool:
     return False
 
 
-def end_of(label: str, text: str) -> int | None:
-    """Where the label ends, if just one word of the text is that label."""
+def span_of(label: str, text: str) -> tuple[int, int] | None:
+    """Where the label begins and ends, if just one word of the text is that label."""
     wanted = plain(label)
     if not wanted:
         sign = label.strip()
-        return text.index(sign) + len(sign) if text.count(sign) == 1 else None
+        return (text.index(sign), text.index(sign) + len(sign)) if text.count(sign) == 1 else None
     places = [place for place, character in enumerate(text) for _ in _plain_character(character)]
     letters = plain(text)
-    ends = []
+    spans = []
     for start in range(len(letters)):
         if letters.startswith(wanted, start):
             first, end = places[start], places[start + len(wanted) - 1] + 1
             if not text[first - 1 : first].isalpha() and not text[end : end + 1].isalpha():
-                ends.append(end)
-    return ends[0] if len(ends) == 1 else None
+                spans.append((first, end))
+    return spans[0] if len(spans) == 1 else None
 
 
 def _plain_character(character: str) -> str:

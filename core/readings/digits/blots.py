@@ -50,7 +50,7 @@ def _connected(cover: Cover) -> Blots:
     rows = stats[1:].tolist() if count <= _MOST_BLOTS else []
     blots = [Blot(Rect(*row[:4]), row[4], label) for label, row in enumerate(rows, start=1)]
     whole = [blot for blot in blots if not _is_a_rule(blot, *cover.shape)]
-    return Blots(cover, cast(NDArray[np.int32], labels), whole)
+    return Blots(cover, cast("NDArray[np.int32]", labels), whole)
 
 
 def _is_a_rule(blot: Blot, height_px: int, width_px: int) -> bool:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from capture.crops import Size
-from core.readings.digits.glyphs import Glyph, differences
+from core.readings.digits.glyphs import NEAR, SAME, Glyph, Look, differences
 
-SAME, NEAR = 0.3, 0.55  # differences between shapes
 _CLEAR_LEAD = 0.15
 _STRETCH = 1.45
 _MOST_TOUCHING = 8
+_REMEMBERED_MATCHES = 1000
 
 
 class Match(NamedTuple):
@@ -29,6 +29,7 @@ class Font:
         self._shapes = np.empty((0, 0), np.float32)
         # Each glyph's aspect, plain and over its box's: a game may be stretched one way only.
         self._aspects = np.empty((0, 2))
+        self._matches: dict[tuple[Look, Size], Match] = {}
 
     def __bool__(self) -> bool:
         return bool(len(self._texts))
@@ -40,6 +41,7 @@ class Font:
         self._texts = np.append(self._texts, text)
         self._shapes = np.vstack([self._shapes.reshape(-1, glyph.shape.size), glyph.shape])
         self._aspects = np.vstack([self._aspects, _aspects(glyph, box)])
+        self._matches.clear()
 
     def known(self, glyph: Glyph, box: Size) -> str | None:
         """What the glyph is, where its shape alone leaves no doubt."""
@@ -52,6 +54,13 @@ class Font:
         return match.text if match.difference <= loosest and is_clear else None
 
     def nearest(self, glyph: Glyph, box: Size) -> Match:
+        if (glyph.look, box) not in self._matches:
+            if len(self._matches) >= _REMEMBERED_MATCHES:
+                self._matches.clear()
+            self._matches[glyph.look, box] = self._nearest_run(glyph, box)
+        return self._matches[glyph.look, box]
+
+    def _nearest_run(self, glyph: Glyph, box: Size) -> Match:
         """For glyphs that touch, the worst of their matches."""
         best = self._nearest_one(glyph, box)
         if best.difference <= SAME:

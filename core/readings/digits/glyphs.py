@@ -15,6 +15,9 @@ from core.readings.digits.blots import is_solid
 from core.readings.digits.ink import HALF_COVERED, Cover
 
 TWINS = 0.12  # a difference so small that two glyphs cannot be two digits
+SAME, NEAR = 0.3, 0.55
+
+Look = tuple[bytes, int]  # the exact ink of a glyph, and its columns
 
 _SHAPE_SIZE = (12, 16)
 _BLUR = 0.8
@@ -32,13 +35,21 @@ class Glyph:
         return self.rect.width / self.rect.height
 
     @cached_property
+    def look(self) -> Look:
+        return self.cover.tobytes(), self.cover.shape[1]
+
+    @cached_property
     def shape(self) -> NDArray[np.float32]:
         """The ink, stretched to a standard size."""
-        return _shape(self.cover.tobytes(), self.cover.shape[1])
+        return _shape(*self.look)
 
     @property
     def is_solid(self) -> bool:
         return is_solid((self.cover > HALF_COVERED).view(np.uint8))
+
+    def has_size_of(self, other: "Glyph") -> bool:
+        own, others = self.rect, other.rect
+        return abs(own.width - others.width) <= 1 and abs(own.height - others.height) <= 1
 
     def cut(self, count: int) -> list["Glyph"]:
         """Digits that touch, parted where the ink is thinnest near each even step."""
@@ -66,7 +77,13 @@ class Glyph:
 
 def differences(shapes: NDArray[np.float32], glyph: Glyph) -> NDArray[np.float32]:
     """From 0 to 1, at the spot where they differ most: one stroke is all that tells 8 from 0."""
-    return cast(NDArray[np.float32], np.abs(shapes - glyph.shape).max(axis=-1))
+    return cast("NDArray[np.float32]", np.abs(shapes - glyph.shape).max(axis=-1))
+
+
+def are_one_sign(one: Glyph, other: Glyph) -> bool:
+    if one.mark or other.mark:
+        return one.mark == other.mark
+    return bool(differences(one.shape, other) <= NEAR)
 
 
 def digit_width_px(glyphs: Sequence[Glyph]) -> float:
@@ -99,7 +116,7 @@ def _shape(cover: bytes, columns: int) -> NDArray[np.float32]:
     fine = cv2.warpAffine(ink, to_cover, (width, height), flags=flags)
     # Hard edges, so that a blurred glyph and a crisp one come out alike.
     small = cv2.resize(np.clip(3 * fine - 1, 0, 1), _SHAPE_SIZE, interpolation=cv2.INTER_AREA)
-    return cast(NDArray[np.float32], cv2.GaussianBlur(small, (0, 0), _BLUR).ravel())
+    return cast("NDArray[np.float32]", cv2.GaussianBlur(small, (0, 0), _BLUR).ravel())
 
 
 def _edges(profile: NDArray[np.float32]) -> tuple[float, float]:

@@ -60,13 +60,19 @@ def guesses(line: Line) -> list[Guess]:
     ]
 
 
+def rough_texts(line: Line) -> list[str]:
+    """One try, which is enough to tell where things are."""
+    return [vote.text for vote in _votes(line, *_STYLES[0])]
+
+
 def uncleaned_text(pixels: Pixels, line: Line) -> str:
     """A second opinion, from the line as the game drew it."""
     around, margin = union(glyph.rect for glyph in line.glyphs), line.height_px // 5 + 1
+    last = line.room[1] or pixels.shape[1]
     reach = line.height_px  # far enough to show a digit that cleaning lost
     window = pixels[
         max(line.top - margin, 0) : line.top + line.height_px + margin,
-        max(around.x - reach, 0) : around.right + reach,
+        max(around.x - reach, line.room[0]) : min(around.right + reach, last),
     ]
     characters = recognise(window, min(0.7 * line.height_px / digit_width_px(line.glyphs), 1))
     votes = _in_context([[character] for character in characters])
@@ -165,7 +171,7 @@ def _by_glyph(
 
 
 def _in_context(run: list[list[Character]]) -> list[_Vote]:
-    """With no letter beside it, a ring is a zero and a bar is a one, though the model cannot tell."""
+    """With no letter beside it, a ring is a zero and a bar a one, which the model cannot tell."""
     votes = []
     for is_word, part in groupby(
         run, key=lambda glyph: all(c.text.isalnum() or c.text in _LOOKALIKES for c in glyph)

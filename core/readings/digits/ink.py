@@ -97,7 +97,7 @@ def are_alike(one: Colour, other: Colour) -> bool:
 def distance(one: Pixels, other: Pixels) -> NDArray[np.uint8]:
     """The largest difference among each pixel's channels."""
     red, green, blue = cv2.split(cv2.absdiff(one, other))
-    return cast(NDArray[np.uint8], cv2.max(cv2.max(red, green), blue))
+    return cast("NDArray[np.uint8]", cv2.max(cv2.max(red, green), blue))
 
 
 def _on_panel(pixels: Pixels, page: Pixels) -> Pixels | None:

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from capture.crops import Pixels
-from core.readings.digits.font import NEAR, SAME, Font
-from core.readings.digits.glyphs import TWINS, Glyph, differences
+from core.readings.digits.font import Font
+from core.readings.digits.glyphs import NEAR, SAME, TWINS, Glyph, are_one_sign, differences
 from core.readings.digits.ink import HALF_COVERED
 from core.readings.digits.lines import WIDE_SPACE, Line
 from core.readings.digits.notation import UNKNOWN
@@ -47,11 +47,9 @@ class Lesson(NamedTuple):
         start, end = self.start, len(line.glyphs) - (len(self.line.glyphs) - self.end)
         own = self.line.glyphs[:start] + self.line.glyphs[self.end :]
         others = line.glyphs[:start] + line.glyphs[end:]
-        if end <= start or not all(map(_are_one_sign, own, others)):
+        if end <= start or not all(map(are_one_sign, own, others)):
             return None
-        return line._replace(
-            glyphs=line.glyphs[start:end], spaces=["", *line.spaces[start + 1 : end]]
-        )
+        return line.part(start, end)
 
 
 def lesson(pixels: Pixels, typed: str, font: Font, hints: Hints | None = None) -> Lesson | None:
@@ -150,12 +148,6 @@ def _is_a_ring(glyph: Glyph) -> bool:
 def _teach_alike(one: Lesson, other: Lesson) -> bool:
     pairs = zip(reversed(one.glyphs), reversed(other.glyphs), strict=False)
     return all(_apart(a, b) <= SAME for (_, a), (_, b) in pairs)
-
-
-def _are_one_sign(one: Glyph, other: Glyph) -> bool:
-    if one.mark or other.mark:
-        return one.mark == other.mark
-    return _apart(one, other) <= NEAR
 
 
 def _apart(one: Glyph, other: Glyph) -> float:

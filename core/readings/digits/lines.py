@@ -26,6 +26,19 @@ class Line(NamedTuple):
     spaces: list[str]  # what comes before each glyph
     top: int
     height_px: int
+    room: tuple[int, int | None] = (0, None)  # the columns that no neighbour has a claim to
+
+    def part(self, start: int, end: int) -> "Line":
+        left = self.glyphs[start - 1].rect.right if start else self.room[0]
+        right = self.glyphs[end].rect.x if end < len(self.glyphs) else self.room[1]
+        spaces = ["", *self.spaces[start + 1 : end]]
+        return self._replace(glyphs=self.glyphs[start:end], spaces=spaces, room=(left, right))
+
+    def phrase_starts(self) -> list[int]:
+        return [0, *(at for at, space in enumerate(self.spaces) if space == WIDE_SPACE)]
+
+    def phrases(self) -> list["Line"]:
+        return [self.part(*span) for span in pairwise([*self.phrase_starts(), len(self.glyphs)])]
 
     def words(self) -> list[range]:
         starts = [0, *(at for at, space in enumerate(self.spaces) if space in (SPACE, WIDE_SPACE))]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.readings.digits.glyphs import Glyph, differences
+from core.readings.digits.glyphs import Glyph, Look, differences
 from core.readings.digits.lines import LOOSE, Line
 
 _SAME = 0.2
@@ -26,6 +26,7 @@ class Memory:
         self._sizes = np.empty((0, 2))
         self._digits: list[Counter[str]] = []
         self._layouts: dict[tuple[str, ...], list[_Layout]] = defaultdict(list)
+        self._indices: dict[Look, int | None] = {}
 
     def digits(self, glyph: Glyph) -> str | None:
         """Only where OCR has said so more than once, and never anything else."""
@@ -76,6 +77,13 @@ class Memory:
         self._digits[self._added(glyph)][other_text] += 1
 
     def _index(self, glyph: Glyph) -> int | None:
+        if glyph.look not in self._indices:
+            if len(self._indices) >= _MOST_GLYPHS:
+                self._indices.clear()
+            self._indices[glyph.look] = self._nearest(glyph)
+        return self._indices[glyph.look]
+
+    def _nearest(self, glyph: Glyph) -> int | None:
         if not self._digits:
             return None
         apart = differences(self._shapes, glyph)
@@ -89,6 +97,7 @@ class Memory:
         self._shapes = np.vstack([self._shapes.reshape(-1, glyph.shape.size), glyph.shape])
         self._sizes = np.vstack([self._sizes, glyph.rect.size])
         self._digits.append(Counter())
+        self._indices.clear()
         return len(self._digits) - 1
 
 

@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 
 from capture.errors import BadInput
 from core.readings.reading import Question
-from core.readings.spelling import end_of
+from core.readings.spelling import span_of
 
 DecimalMark = Literal["ask", "point", "comma"]
 Part = Literal["ask", "first", "second", "last", "ratio"]
+Meaning = float | Question | None
 
 UNKNOWN = "\ufffd"  # stands for a glyph that was not recognised
 
@@ -40,7 +41,7 @@ class Notation(NamedTuple):
     decimal_mark: DecimalMark = "ask"
     part: Part = "ask"
 
-    def meaning(self, text: str) -> float | Question | None:
+    def meaning(self, text: str) -> Meaning:
         """The value, or what must be asked first; None if the text holds no clear number."""
         if self.after.strip():
             return self._after_label(text)
@@ -51,17 +52,17 @@ class Notation(NamedTuple):
             return _which_part(text, numbers)
         return self._chosen(numbers)
 
-    def _after_label(self, text: str) -> float | Question | None:
-        if (end := end_of(self.after, text)) is None:
+    def _after_label(self, text: str) -> Meaning:
+        if (span := span_of(self.after, text)) is None:
             return None
-        field = re.split(r" +(?=[A-Za-z]{2})", text[end:].lstrip(" :="))[0]
+        field = re.split(r" +(?=[A-Za-z]{2})", text[span[1] :].lstrip(" :="))[0]
         numbers = list(_NUMBER.finditer(field))
         if not numbers or field[: numbers[0].start()].strip("$€£¥#×x "):
             return None
         needed = numbers[:1] if self.part in ("ask", "first") else numbers
         return self._chosen(numbers) if all(map(_stands_clear, needed)) else None
 
-    def _chosen(self, numbers: list[re.Match[str]]) -> float | Question | None:
+    def _chosen(self, numbers: list[re.Match[str]]) -> Meaning:
         if self.part in ("ask", "first"):
             return self._value(numbers[0])
         if self.part == "last":
@@ -76,7 +77,7 @@ class Notation(NamedTuple):
             return first
         return first / second if second else None
 
-    def _value(self, number: re.Match[str]) -> float | Question | None:
+    def _value(self, number: re.Match[str]) -> Meaning:
         figures = number["figures"]
         if sum(map(str.isdigit, figures)) > _MOST_DIGITS:
             return None
@@ -85,7 +86,7 @@ class Notation(NamedTuple):
             return -size
         return size
 
-    def _amount(self, figures: str) -> float | Question | None:
+    def _amount(self, figures: str) -> Meaning:
         point, comma = _with_decimal_mark(".", figures), _with_decimal_mark(",", figures)
         if self.decimal_mark != "ask":
             return point if self.decimal_mark == "point" else comma

@@ -9,8 +9,7 @@ import numpy as np
 
 from capture.crops import Pixels
 from core.readings.digits.course import Course
-from core.readings.digits.font import SAME
-from core.readings.digits.glyphs import Glyph, differences
+from core.readings.digits.glyphs import SAME, Glyph, differences
 from core.readings.digits.writing import Writing, writings
 
 if TYPE_CHECKING:

@@ -39,7 +39,7 @@ def find_rows(pixels: Pixels, least_letters: int, least_kinds: int) -> list[list
     for operation in cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT:
         strokes = cv2.morphologyEx(tone, operation, kernel)
         least = cv2.max(cv2.convertScaleAbs(cv2.dilate(strokes, kernel), alpha=0.5), _floor(tone))
-        ink = cast(NDArray[np.uint8], cv2.compare(strokes, least, cv2.CMP_GT))
+        ink = cast("NDArray[np.uint8]", cv2.compare(strokes, least, cv2.CMP_GT))
         found.append(_rows(pixels, ink, least_letters, least_kinds) if ink.any() else [])
     return found
 
@@ -49,7 +49,7 @@ def _tone(pixels: Pixels) -> NDArray[np.uint8]:
     red, green, blue = cv2.split(pixels)
     strongest = cv2.max(cv2.max(red, green), blue)
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    return cast(NDArray[np.uint8], cv2.addWeighted(grey, 0.8, strongest, 0.2, 0))
+    return cast("NDArray[np.uint8]", cv2.addWeighted(grey, 0.8, strongest, 0.2, 0))
 
 
 def _floor(tone: NDArray[np.uint8]) -> NDArray[np.uint8]:

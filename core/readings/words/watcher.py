@@ -36,7 +36,7 @@ class _Print(NamedTuple):
             _THUMBNAIL_HEIGHT_PX,
         )
         small = cv2.resize(row.ink, size, interpolation=cv2.INTER_AREA)
-        return cls(row.rect.size, cast(NDArray[np.uint8], cv2.blur(small, (2, 2))))
+        return cls(row.rect.size, cast("NDArray[np.uint8]", cv2.blur(small, (2, 2))))
 
     def matches(self, other: "_Print") -> bool:
         return (
