@@ -63,12 +63,12 @@ def outcome(value: float | None, score: int) -> str:
 
 
 def tally(reading: NumberReading, scored: Iterable[tuple[Pixels, int]]) -> Tally:
-    read = reading.reader()
+    read = reading.value
     return Counter(outcome(read(crop), score) for crop, score in scored)
 
 
 def refusals(reading: NumberReading, crops: list[Pixels]) -> Tally:
-    return Counter("right" if value is None else "wrong" for value in map(reading.reader(), crops))
+    return Counter("right" if value is None else "wrong" for value in map(reading.value, crops))
 
 
 def taught(crops: Crops) -> tuple[NumberReading, set[int]]:
@@ -76,7 +76,7 @@ def taught(crops: Crops) -> tuple[NumberReading, set[int]]:
     reading, unsure, typed = untaught(), UnsureCrops(), list[int]()
     truth = {crop.tobytes(): score for crop, score in crops.scored}
     while len(typed) < MOST_TYPED:
-        read, asked_before = reading.reader(), len(typed)
+        read, asked_before = reading.value, len(typed)
         unsure.forget()
         for crop in [crop for crop, _ in crops.scored] + crops.hidden:
             if read(crop) is None:
@@ -109,7 +109,7 @@ def measured(native: Crops, scale: Scale) -> tuple[dict[str, Tally], int]:
     moved, typed_at_native = (reading, typed) if scale == NATIVE else taught(native)
     return {
         "untaught, each crop alone": Counter(
-            outcome(untaught().reader()(crop), score) for crop, score in crops.scored
+            outcome(untaught().value(crop), score) for crop, score in crops.scored
         ),
         "untaught, in order of play": tally(plain, crops.scored),
         "taught": tally(reading, (pair for pair in crops.scored if pair[1] not in typed)),

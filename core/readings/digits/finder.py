@@ -82,9 +82,11 @@ class Finder:
             return Finding(self._meaning(lines, transcribe), writing)
         if not (field := field_in(lines)):
             return Finding(None, writing)
-        lines = [field.beside] if field.beside else []
-        if field.beneath and not (field.beside and _may_hold_a_number(transcribe(field.beside))):
-            lines = [field.beneath, field.label]
+        if field.beside:
+            text = transcribe(field.beside) or UNKNOWN
+            if not field.beneath or re.search(rf"\d|{UNKNOWN}", text):
+                return Finding(self._notation.meaning(text), writing._replace(lines=[field.beside]))
+        lines = [field.beneath, field.label] if field.beneath else [field.label]
         return Finding(self._meaning(lines, transcribe), writing._replace(lines=lines))
 
     def _meaning(self, lines: list[Line], transcribe: _Transcribe) -> Meaning:
@@ -109,10 +111,6 @@ class Finder:
                 if self.find(pixels).meaning == shown:
                     return
             self._notation = unanswered
-
-
-def _may_hold_a_number(text: str | None) -> bool:
-    return text is None or bool(re.search(rf"\d|{UNKNOWN}", text))
 
 
 def _without_pictures(text: str) -> str:

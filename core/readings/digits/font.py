@@ -29,6 +29,7 @@ class Font:
         self._shapes = np.empty((0, 0), np.float32)
         # Each glyph's aspect, plain and over its box's: a game may be stretched one way only.
         self._aspects = np.empty((0, 2))
+        self._heights = np.empty((0, 2))  # likewise
         self._matches: dict[tuple[Look, Size], Match] = {}
 
     def __bool__(self) -> bool:
@@ -41,6 +42,7 @@ class Font:
         self._texts = np.append(self._texts, text)
         self._shapes = np.vstack([self._shapes.reshape(-1, glyph.shape.size), glyph.shape])
         self._aspects = np.vstack([self._aspects, _aspects(glyph, box)])
+        self._heights = np.vstack([self._heights, _heights(glyph, box)])
         self._matches.clear()
 
     def known(self, glyph: Glyph, box: Size) -> str | None:
@@ -63,7 +65,7 @@ class Font:
     def _nearest_run(self, glyph: Glyph, box: Size) -> Match:
         """For glyphs that touch, the worst of their matches."""
         best = self._nearest_one(glyph, box)
-        if best.difference <= SAME:
+        if best.difference <= SAME or glyph.is_solid:
             return best
         widest = self._aspects.max(axis=0)
         counts = np.round(_aspects(glyph, box) / widest).astype(int)
@@ -78,12 +80,18 @@ class Font:
         apart = differences(self._shapes, glyph)
         stretch = np.abs(np.log(self._aspects / _aspects(glyph, box))).min(axis=1)
         apart[stretch > np.log(_STRETCH + 1 / glyph.rect.width)] = 1
+        growth = np.abs(np.log(self._heights / _heights(glyph, box))).min(axis=1)
+        apart[growth > np.log(_STRETCH)] = 1
         best = int(apart.argmin())
         rival = apart[self._texts != self._texts[best]].min(initial=1)
         return Match(str(self._texts[best]), float(apart[best]), float(rival - apart[best]))
 
     def _has_every_digit(self) -> bool:
         return set("0123456789") <= set(self._texts.tolist())
+
+
+def _heights(glyph: Glyph, box: Size) -> tuple[float, float]:
+    return glyph.rect.height, glyph.rect.height / box[1]
 
 
 def _aspects(glyph: Glyph, box: Size) -> tuple[float, float]:

@@ -1,7 +1,9 @@
 """What OCR makes of each glyph of a line. The only part of reading numbers that needs the model."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 from itertools import groupby
+from statistics import fmean
 from typing import NamedTuple
 
 import cv2
@@ -18,6 +20,7 @@ _CANVAS_PX, _GLYPH_PX, _GAP_PX, _SPACE_PX, _MARGIN_PX = 48, 32, 4, 14, 10
 # height, and the blur in pixels. Each is tried only if the ones before leave doubt.
 _STYLES = ((0.55, 0.6), (0.8, 0.6), (0.6, 1.3))
 _CERTAIN, _SURE, _LIKELY = 0.995, 0.85, 0.55
+_MOST_RIVAL = 0.1
 _LOOKALIKES = {**dict.fromkeys("Oo○〇ØøΘθ", "0"), **dict.fromkeys("Il|", "1"), "b": "6"}
 _MARKS = ".,:;'-_·\uff0c\uff1a\uff0e"
 _WIDTHS = dict.fromkeys(_MARKS + "Iil|!", 0.3) | dict.fromkeys("1()/rtf", 0.6)
@@ -25,15 +28,22 @@ _WIDTHS |= dict.fromkeys("MWmw%", 1.4)
 _BEAM = 6
 
 
+class Trust(IntEnum):
+    NONE = 0
+    LIKELY = 1  # no other digit comes near, though a letter or a sign may
+    SURE = 2
+    CERTAIN = 3
+
+
 class Guess(NamedTuple):
     text: str
-    is_sure: bool
-    is_certain: bool = False
+    trust: Trust
 
 
 class _Vote(NamedTuple):
     text: str
     chance: float
+    rival: float = 0  # the chance of another digit
 
 
 def guesses(line: Line) -> list[Guess]:
@@ -54,7 +64,7 @@ def guesses(line: Line) -> list[Guess]:
                 for twin, other in verdicts
                 if other.text == guess.text and differences(twin.shape, glyph) <= TWINS
             ),
-            key=lambda other: (other.is_sure, other.is_certain),
+            key=lambda other: other.trust,
         )
         for glyph, guess in verdicts
     ]
@@ -81,12 +91,21 @@ def uncleaned_text(pixels: Pixels, line: Line) -> str:
 
 def _verdict(votes: Sequence[_Vote]) -> Guess:
     text = max(votes, key=lambda vote: sum(v.chance for v in votes if v.text == vote.text)).text
-    if any(character.isdigit() for vote in votes for character in vote.text):
-        mean = sum(vote.chance for vote in votes) / len(votes)
-        return Guess(
-            text, _is_unanimous(votes, _LIKELY) and mean >= _SURE, _is_unanimous(votes, _CERTAIN)
-        )
-    return Guess(text, text != UNKNOWN and max(vote.chance for vote in votes) >= _LIKELY)
+    if not any(character.isdigit() for vote in votes for character in vote.text):
+        is_sure = text != UNKNOWN and max(vote.chance for vote in votes) >= _LIKELY
+        return Guess(text, Trust.SURE if is_sure else Trust.NONE)
+    if _is_unanimous(votes, _CERTAIN):
+        return Guess(text, Trust.CERTAIN)
+    if _is_unanimous(votes, _LIKELY) and fmean(vote.chance for vote in votes) >= _SURE:
+        return Guess(text, Trust.SURE)
+    figures = [vote for vote in votes if any(map(str.isdigit, vote.text))]
+    is_likely = (
+        2 * len(figures) > len(votes)
+        and _is_unanimous(figures, 0)
+        and fmean(vote.chance for vote in figures) >= _LIKELY
+        and fmean(vote.rival for vote in figures) <= _MOST_RIVAL
+    )
+    return Guess(text, Trust.LIKELY if is_likely else Trust.NONE)
 
 
 def _is_unanimous(votes: Sequence[_Vote], least_chance: float) -> bool:
@@ -185,7 +204,7 @@ def _in_context(run: list[list[Character]]) -> list[_Vote]:
 
 
 def _vote(characters: list[Character], is_number: bool) -> _Vote:
-    text, least = "", 1.0
+    text, least, rival = "", 1.0, 0.0
     for character in characters:
         chances = character.chances
         if is_number or character.text.isdigit():
@@ -195,4 +214,7 @@ def _vote(characters: list[Character], is_number: bool) -> _Vote:
             best = character.text
             chance = sum(p for other, p in chances.items() if not other.isdigit())
         text, least = text + best, min(least, chance)
-    return _Vote(text, least) if text else _Vote(UNKNOWN, 0)
+        rival = max(
+            rival, sum(p for other, p in chances.items() if other.isdigit() and other != best)
+        )
+    return _Vote(text, least, rival) if text else _Vote(UNKNOWN, 0)

@@ -16,6 +16,7 @@ HALF_COVERED = 127
 _FLAT = 4
 _SAME_COLOUR = 24
 _LEAST_CONTRAST = 36
+_LEAST_FLAT_CONTRAST = 10  # where the background has no texture at all
 _FAINTEST_INK = 0.7  # of the strongest; what has under half of this is taken for background
 _TRIED_COLOURS = 6
 _LEAST_PANEL = 0.2  # of the crop
@@ -43,7 +44,8 @@ def unlike(pixels: Pixels, paper: Pixels) -> Cover:
     """Whatever stands out from a plain background, in any colour."""
     contrast = distance(pixels, paper)
     strongest = int(contrast.max())
-    if strongest < _LEAST_CONTRAST:
+    is_flat = 2 * cv2.countNonZero(contrast) < contrast.size
+    if strongest < (_LEAST_FLAT_CONTRAST if is_flat else _LEAST_CONTRAST):
         return np.zeros_like(contrast)
     nearby = cv2.dilate(contrast, _square(len(pixels) // 10 + 1))
     return cast(

@@ -184,7 +184,7 @@ def _spaces(glyphs: list[Glyph], height_px: int) -> list[str]:
     steps = sorted(
         step_px(one.rect, two.rect) for one, two, _ in pairs if not one.mark and not two.mark
     )
-    pitch = steps[len(steps) // 2] if len(steps) > 2 else 0
+    pitch = steps[(len(steps) - 1) // 2] if len(steps) > 1 else 0
     spaces = [""]
     for before, after, gap in pairs:
         # A 1 stands in the middle of a cell as wide as any other digit's, or at its right.
@@ -201,6 +201,6 @@ def _spaces(glyphs: list[Glyph], height_px: int) -> list[str]:
                 and not before.mark
                 and not after.mark
             )
-            is_space = extra - slack > least and not (in_step and slack > 0.15 * height_px)
+            is_space = extra - slack > least and not in_step
             spaces.append(SPACE if is_space else LOOSE if extra > least else "")
     return spaces

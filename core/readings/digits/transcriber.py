@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from capture.crops import Pixels
 from core.readings.digits.font import Font
 from core.readings.digits.glyphs import Glyph
-from core.readings.digits.guesses import Guess, guesses, uncleaned_text
+from core.readings.digits.guesses import Guess, Trust, guesses, uncleaned_text
 from core.readings.digits.lines import LOOSE, SPACE, WIDE_SPACE, Line
 from core.readings.digits.memory import Memory
 from core.readings.digits.notation import UNKNOWN
@@ -31,6 +31,15 @@ class Transcriber:
         if writing.is_clean and (text := self.at_once(writing, line)) is not None:
             return text
         known, guessed = self._known(writing, line), guesses(line)
+        likeliest = [taught or guess.text for taught, guess in zip(known, guessed, strict=True)]
+        uncleaned = uncleaned_text(pixels, line) if _digits("".join(likeliest)) else ""
+        is_alone = sum(not glyph.mark for glyph in line.glyphs) == 1
+        guessed = [
+            self._weighed(glyph, guess, is_seconded, is_alone)
+            for glyph, guess, is_seconded in zip(
+                line.glyphs, guessed, _seconded(likeliest, uncleaned), strict=True
+            )
+        ]
         texts = [
             self._settled(writing, glyph, taught, guess)
             for glyph, taught, guess in zip(line.glyphs, known, guessed, strict=True)
@@ -42,10 +51,10 @@ class Transcriber:
         text = "".join(texts)
         if not _digits(text):
             return _joined(writing, line, texts)
-        if not _agree(text, uncleaned_text(pixels, line), writing):
+        if not _agree(text, uncleaned, writing):
             return UNKNOWN
         witnessed = [
-            guess.is_sure and guess.text == text and not writing.at_side(glyph)
+            guess.trust >= Trust.SURE and guess.text == text and not writing.at_side(glyph)
             for glyph, guess, text in zip(line.glyphs, guessed, texts, strict=True)
         ]
         self._memory.learn(line, texts, witnessed)
@@ -54,8 +63,19 @@ class Transcriber:
     def _known(self, writing: Writing, line: Line) -> list[str | None]:
         return [glyph.mark or self._font.known(glyph, writing.size) for glyph in line.glyphs]
 
+    def _weighed(self, glyph: Glyph, guess: Guess, is_seconded: bool, is_alone: bool) -> Guess:
+        """Short of certainty, a digit counts only if the uncleaned crop shows it too."""
+        if not _digits(guess.text) or guess.trust in (Trust.NONE, Trust.CERTAIN):
+            return guess
+        # Many a sprite looks somewhat like a digit.
+        may_be_a_sprite = is_alone and not self._memory.has_digits_as_tall_as(glyph)
+        if may_be_a_sprite and (self._memory or guess.trust < Trust.SURE):
+            return guess._replace(trust=Trust.NONE)
+        return guess._replace(trust=Trust.SURE if is_seconded else Trust.NONE)
+
     def _settled(self, writing: Writing, glyph: Glyph, taught: str | None, guess: Guess) -> str:
-        if glyph.mark or (guess.is_sure and guess.text.isalpha() and taught in ("0", "1", None)):
+        is_sure, is_certain = guess.trust >= Trust.SURE, guess.trust is Trust.CERTAIN
+        if glyph.mark or (is_sure and guess.text.isalpha() and taught in ("0", "1", None)):
             return guess.text
         if taught:
             return taught
@@ -63,16 +83,25 @@ class Transcriber:
             match = self._font.nearest(glyph, writing.size)
             if match.is_near and match.text == guess.text:
                 return guess.text
-            if all(digit in self._font for digit in guess.text) and len(guess.text) == 1:
+            if guess.text in self._font and match.text != guess.text and not is_certain:
                 return UNKNOWN  # the user has shown this digit, and it looks otherwise
         is_risky = writing.at_top_or_bottom(glyph) or (guess.text == "1" and not writing.is_clean)
-        if is_risky and guess.text.isdigit() and not guess.is_certain:
+        if is_risky and guess.text.isdigit() and not is_certain:
             return UNKNOWN
         remembered = self._memory.digits(glyph)
-        if guess.is_sure and guess.text.isdigit() and remembered not in (None, guess.text):
+        if is_sure and guess.text.isdigit() and remembered not in (None, guess.text):
             self._memory.doubt(glyph, guess.text)
             return UNKNOWN
-        return guess.text if guess.is_sure else remembered or UNKNOWN
+        return guess.text if is_sure else remembered or UNKNOWN
+
+
+def _seconded(texts: list[str], uncleaned: str) -> list[bool]:
+    """For each text, whether the uncleaned crop has the same digits in its place."""
+    own, others = [*map(_digits, texts)], _digits(uncleaned)
+    if sum(map(len, own)) != len(others):
+        return [False] * len(texts)
+    ends = accumulate(map(len, own))
+    return [others[:end].endswith(digits) for digits, end in zip(own, ends, strict=True)]
 
 
 def _agree(text: str, uncleaned: str, writing: Writing) -> bool:
