@@ -1,19 +1,21 @@
 """How often the number reading is right, wrong and unsure, against the emulator's own score.
 
-python benchmarks/scores.py [development | first | second | FOLDER]
+python benchmarks/scores.py [held-out | development | FOLDER]
 
-The last set of games is the default. FOLDER holds .npz files of `frames`, `scores` and `hidden`.
+FOLDER holds .npz files of `frames`, `scores` and `hidden`.
 """
 
 import itertools
 import sys
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, cast
 
 import cv2
-from score_crops import DEVELOPMENT, FIRST_HELD_OUT, SECOND_HELD_OUT, Crops, played, stored
+from score_boxes import DEVELOPMENT, HELD_OUT
+from score_crops import Crops, played, stored
 
 from capture.crops import Pixels
 from capture.errors import BadInput
@@ -40,14 +42,17 @@ DEVELOPMENT_SCALES = [
     Scale("1.5 sharp", 1.5, 1.5),
     Scale("1.3 smooth", 1.3, 1.3, cv2.INTER_LINEAR),
     Scale("2.37 smooth", 2.37, 2.37, cv2.INTER_LINEAR),
-]
-HELD_OUT_SCALES = [
-    NATIVE,
     Scale("1.75 smooth", 1.75, 1.75, cv2.INTER_LINEAR),
     Scale("2.6 sharp", 2.6, 2.6),
     Scale("3.2 by 2 cubic", 3.2, 2, cv2.INTER_CUBIC),
 ]
-SETS = {"development": DEVELOPMENT, "first": FIRST_HELD_OUT, "second": SECOND_HELD_OUT}
+HELD_OUT_SCALES = [
+    NATIVE,
+    Scale("1.9 smooth", 1.9, 1.9, cv2.INTER_LINEAR),
+    Scale("2.25 sharp", 2.25, 2.25),
+    Scale("4.4 by 2.7 cubic", 4.4, 2.7, cv2.INTER_CUBIC),
+]
+SETS = {"held-out": (HELD_OUT, HELD_OUT_SCALES), "development": (DEVELOPMENT, DEVELOPMENT_SCALES)}
 
 Tally = Counter[str]
 _names = itertools.count()
@@ -71,7 +76,19 @@ def refusals(reading: NumberReading, crops: list[Pixels]) -> Tally:
     return Counter("right" if value is None else "wrong" for value in map(reading.value, crops))
 
 
-def taught(crops: Crops) -> tuple[NumberReading, set[int]]:
+def taught_in_order(crops: Crops) -> tuple[NumberReading, set[int]]:
+    """Types each score that brings a new digit, asked or not."""
+    reading, typed, shown = untaught(), set[int](), set[str]()
+    for crop, score in crops.scored:
+        if len(typed) < MOST_TYPED and not shown >= set(str(score)):
+            typed.add(score)
+            with suppress(BadInput):
+                reading = reading.taught(crop, str(score))
+                shown |= set(str(score))
+    return reading, typed
+
+
+def taught_when_asked(crops: Crops) -> tuple[NumberReading, set[int]]:
     """Answers the questions that the app would ask. Gives the values that were typed, too."""
     reading, unsure, typed = untaught(), UnsureCrops(), list[int]()
     truth = {crop.tobytes(): score for crop, score in crops.scored}
@@ -105,21 +122,22 @@ def rescaled(crops: Crops, scale: Scale) -> Crops:
 
 def measured(native: Crops, scale: Scale) -> tuple[dict[str, Tally], int]:
     crops = rescaled(native, scale)
-    plain, (reading, typed) = untaught(), taught(crops)
-    moved, typed_at_native = (reading, typed) if scale == NATIVE else taught(native)
+    plain, (reading, typed) = untaught(), taught_when_asked(crops)
+
+    def on_the_rest(reading: NumberReading, typed: set[int]) -> Tally:
+        return tally(reading, (pair for pair in crops.scored if pair[1] not in typed))
+
+    told = taught_in_order(crops)
     return {
         "untaught, each crop alone": Counter(
             outcome(untaught().value(crop), score) for crop, score in crops.scored
         ),
         "untaught, in order of play": tally(plain, crops.scored),
-        "taught": tally(reading, (pair for pair in crops.scored if pair[1] not in typed)),
-        "taught at native size": tally(
-            moved, (pair for pair in crops.scored if pair[1] not in typed_at_native)
-        ),
-        "no score, untaught": refusals(plain, crops.hidden),
-        "no score, taught": refusals(reading, crops.hidden),
-        "play, untaught": refusals(plain, crops.play),
-        "play, taught": refusals(reading, crops.play),
+        "taught when asked": on_the_rest(reading, typed),
+        "taught each new digit": on_the_rest(*told),
+        "taught each new digit at native size": on_the_rest(*taught_in_order(native)),
+        "no score, untaught": refusals(plain, crops.hidden + crops.play),
+        "no score, taught": refusals(told[0], crops.hidden + crops.play),
     }, len(typed)
 
 
@@ -148,10 +166,10 @@ def report(games: Iterable[tuple[str, Crops]], scales: list[Scale]) -> None:
             print(f"  {name}: {described(counts)}")
 
 
-def main(which: str = "second") -> None:
+def main(which: str = "held-out") -> None:
     if which in SETS:
-        games = ((game, played(game, box)) for game, box in SETS[which].items())
-        report(games, DEVELOPMENT_SCALES if which == "development" else HELD_OUT_SCALES)
+        titles, scales = SETS[which]
+        report(((game, played(game, title)) for game, title in titles.items()), scales)
     else:
         files = sorted(Path(which).glob("*.npz"))
         report(((file.stem, stored(file)) for file in files), DEVELOPMENT_SCALES)

@@ -67,9 +67,11 @@ class NumberReading(Reading):
         return self.part == "ratio"
 
     def inspect(self, pixels: Pixels) -> Inspection:
-        meaning, writing = _shared_reader(self).finding(pixels)
+        reader = _shared_reader(self)
+        meaning, writing = reader.finding(pixels)
         question = meaning if isinstance(meaning, Question) else None
-        return Inspection(writing.picture(), _edge_warning(writing), question)
+        warning = _slip_warning(*reader.slip) if reader.slip else _edge_warning(writing)
+        return Inspection(writing.picture(), warning, question)
 
     def taught(self, pixels: Pixels, typed: str) -> Self:
         """A copy that knows the digits in this crop. It needs no OCR, so the window may call it."""
@@ -96,6 +98,13 @@ def _shared_reader(reading: NumberReading) -> "NumberReader":
 
     notation = Notation(reading.after.strip(), reading.decimal_mark, reading.part)
     return NumberReader(notation, [example.shown() for example in reading.examples])
+
+
+def _slip_warning(number: str, typed_digit: str, seen_digit: str) -> str:
+    return (
+        f"In the {number} that you typed, the {typed_digit} looks like a {seen_digit}. "
+        "Type the true value of another number with that digit, to settle it."
+    )
 
 
 def _edge_warning(writing: Writing) -> str:

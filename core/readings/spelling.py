@@ -1,5 +1,6 @@
 """Finds words in recognised text, whatever their case, spacing and look-alike letters."""
 
+import re
 import unicodedata
 
 _LOOKALIKES = str.maketrans("0Q1L|5862", "OOIIISBGZ")
@@ -24,12 +25,11 @@ def appears_in(phrase: str, text: str) -> bool:
     return False
 
 
-def span_of(label: str, text: str) -> tuple[int, int] | None:
-    """Where the label begins and ends, if just one word of the text is that label."""
+def spans_of(label: str, text: str) -> list[tuple[int, int]]:
+    """Where the label begins and ends, each time that it stands as a word of its own."""
     wanted = plain(label)
     if not wanted:
-        sign = label.strip()
-        return (text.index(sign), text.index(sign) + len(sign)) if text.count(sign) == 1 else None
+        return [sign.span() for sign in re.finditer(re.escape(label.strip()), text)]
     places = [place for place, character in enumerate(text) for _ in _plain_character(character)]
     letters = plain(text)
     spans = []
@@ -38,7 +38,7 @@ def span_of(label: str, text: str) -> tuple[int, int] | None:
             first, end = places[start], places[start + len(wanted) - 1] + 1
             if not text[first - 1 : first].isalpha() and not text[end : end + 1].isalpha():
                 spans.append((first, end))
-    return spans[0] if len(spans) == 1 else None
+    return spans
 
 
 def _plain_character(character: str) -> str:

@@ -40,7 +40,12 @@ def find_blots(cover: Cover) -> Blots:
 def is_solid(mask: NDArray[np.uint8]) -> bool:
     """A bar or a dot, with neither hole nor hook."""
     hull = cv2.fillConvexPoly(mask.copy(), cv2.convexHull(cv2.findNonZero(mask)), 1)
-    return cv2.countNonZero(mask) >= _SOLID * cv2.countNonZero(hull)
+    return cv2.countNonZero(mask) >= _SOLID * cv2.countNonZero(hull) and not _has_a_hole(mask)
+
+
+def _has_a_hole(mask: NDArray[np.uint8]) -> bool:
+    family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)[1]
+    return bool((family[0, :, 3] >= 0).any())
 
 
 def _connected(cover: Cover) -> Blots:

@@ -34,6 +34,7 @@ class Finder:
         self._notation = notation
         self._label = Label(notation.after)
         self._course = Course(examples, rough_texts)
+        self.lessons = self._course.lessons
         self._transcriber = Transcriber(self._course.font)
         self._colours = list(self._course.colours)
         self.typed_values: list[tuple[Pixels, float]] = []

@@ -1,5 +1,6 @@
 """Finds a reading's label in a crop, so that the rest of a status line need not be read."""
 
+from bisect import bisect
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -9,7 +10,7 @@ from capture.crops import Rect, union
 from core.readings.digits.glyphs import Glyph, are_one_sign
 from core.readings.digits.guesses import rough_texts
 from core.readings.digits.lines import WIDE_SPACE, Line
-from core.readings.spelling import span_of
+from core.readings.spelling import spans_of
 
 _MOST_LOOKS = 6
 
@@ -32,29 +33,34 @@ class Label:
     def __init__(self, text: str) -> None:
         self._text = text
         self._looks: deque[list[Glyph]] = deque(maxlen=_MOST_LOOKS)
+        self._has_a_rival = False  # as Score has in High Score
 
     def field_at_once(self, lines: Sequence[Line]) -> Field | None:
         """Where the label looks as it did when OCR found it."""
         for look in self._looks:
             if places := [place for line in lines for place in _places_of(look, line)]:
-                return _field(places, lines)
+                return self._field(places, lines)
         return None
 
     def field_by_ocr(self, lines: Sequence[Line]) -> Field | None:
         if field := self.field_at_once(lines):
             return field
-        places = [place for line in lines if (place := self._place_in(line))]
+        places = [place for line in lines for place in self._places_in(line)]
         for line, start, end in places:
             self._looks.appendleft(line.glyphs[start:end])
-        return _field(places, lines)
+        return self._field(places, lines)
 
-    def _place_in(self, line: Line) -> _Place | None:
+    def _places_in(self, line: Line) -> Iterator[_Place]:
         texts = [space + text for space, text in zip(line.spaces, rough_texts(line), strict=True)]
-        if not (span := span_of(self._text, "".join(texts))):
-            return None
         ends = list(accumulate(map(len, texts)))
-        start, last = (sum(end <= at for end in ends) for at in (span[0], span[1] - 1))
-        return _Place(line, start, last + 1)
+        for first, after in spans_of(self._text, "".join(texts)):
+            yield _Place(line, bisect(ends, first), bisect(ends, after - 1) + 1)
+
+    def _field(self, places: list[_Place], lines: Sequence[Line]) -> Field | None:
+        self._has_a_rival |= len(places) > 1
+        if self._has_a_rival:
+            places = [place for place in places if place.start in place.line.phrase_starts()]
+        return _field_at(places[0], lines) if len(places) == 1 else None
 
 
 def _places_of(look: list[Glyph], line: Line) -> Iterator[_Place]:
@@ -65,12 +71,8 @@ def _places_of(look: list[Glyph], line: Line) -> Iterator[_Place]:
             yield _Place(line, start, start + len(look))
 
 
-def _field(places: list[_Place], lines: Sequence[Line]) -> Field | None:
-    if len(places) > 1:  # Score beside High Score
-        places = [place for place in places if place.start in place.line.phrase_starts()]
-    if len(places) != 1:
-        return None
-    ((line, start, end),) = places
+def _field_at(place: _Place, lines: Sequence[Line]) -> Field:
+    line, start, end = place
     while end < len(line.glyphs) and line.glyphs[end].mark and not line.spaces[end]:
         end += 1
     label, beside = line.part(start, end), None

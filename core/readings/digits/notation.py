@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from capture.errors import BadInput
 from core.readings.reading import Question
-from core.readings.spelling import span_of
+from core.readings.spelling import spans_of
 
 DecimalMark = Literal["ask", "point", "comma"]
 Part = Literal["ask", "first", "second", "last", "ratio"]
@@ -53,9 +53,9 @@ class Notation(NamedTuple):
         return self._chosen(numbers)
 
     def _after_label(self, text: str) -> Meaning:
-        if (span := span_of(self.after, text)) is None:
+        if len(spans := spans_of(self.after, text)) != 1:
             return None
-        field = re.split(r" +(?=[A-Za-z]{2})", text[span[1] :].lstrip(" :="))[0]
+        field = re.split(r" +(?=[A-Za-z]{2})", text[spans[0][1] :].lstrip(" :="))[0]
         numbers = list(_NUMBER.finditer(field))
         if not numbers or field[: numbers[0].start()].strip("$€£¥#×x "):
             return None
@@ -105,6 +105,10 @@ class Notation(NamedTuple):
                 },
             },
         )
+
+
+def digits_in(text: str) -> str:
+    return "".join(filter(str.isdigit, text))
 
 
 def checked(typed: str) -> str:

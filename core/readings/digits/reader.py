@@ -3,10 +3,12 @@
 import hashlib
 import threading
 from collections.abc import Sequence
+from functools import cached_property
 
 from capture.crops import Pixels
 from core.readings.digits.finder import Finder, Finding
 from core.readings.digits.notation import Notation
+from core.readings.digits.slips import Slip, likely_slip
 from core.readings.ocr import load_recogniser
 
 _REMEMBERED_CROPS = 50_000
@@ -50,6 +52,10 @@ class NumberReader:
     def finding(self, pixels: Pixels) -> Finding:
         with self._lock:
             return self._finder.find(pixels)
+
+    @cached_property
+    def slip(self) -> Slip | None:
+        return likely_slip(self._finder.lessons)
 
     def _remember(self, key: bytes, finding: Finding) -> None:
         if len(self._values) + len(self._hopeless) >= _REMEMBERED_CROPS:

@@ -10,7 +10,7 @@ from core.readings.digits.glyphs import Glyph
 from core.readings.digits.guesses import Guess, Trust, guesses, uncleaned_text
 from core.readings.digits.lines import LOOSE, SPACE, WIDE_SPACE, Line
 from core.readings.digits.memory import Memory
-from core.readings.digits.notation import UNKNOWN
+from core.readings.digits.notation import UNKNOWN, digits_in
 from core.readings.digits.writing import Writing
 
 
@@ -32,7 +32,8 @@ class Transcriber:
             return text
         known, guessed = self._known(writing, line), guesses(line)
         likeliest = [taught or guess.text for taught, guess in zip(known, guessed, strict=True)]
-        uncleaned = uncleaned_text(pixels, line) if _digits("".join(likeliest)) else ""
+        expected = digits_in("".join(likeliest))
+        uncleaned = uncleaned_text(pixels, line, expected) if expected else ""
         is_alone = sum(not glyph.mark for glyph in line.glyphs) == 1
         guessed = [
             self._weighed(glyph, guess, is_seconded, is_alone)
@@ -49,7 +50,7 @@ class Transcriber:
         ]
         texts = _plausible(line, texts, familiar)
         text = "".join(texts)
-        if not _digits(text):
+        if not digits_in(text):
             return _joined(writing, line, texts)
         if not _agree(text, uncleaned, writing):
             return UNKNOWN
@@ -65,7 +66,7 @@ class Transcriber:
 
     def _weighed(self, glyph: Glyph, guess: Guess, is_seconded: bool, is_alone: bool) -> Guess:
         """Short of certainty, a digit counts only if the uncleaned crop shows it too."""
-        if not _digits(guess.text) or guess.trust in (Trust.NONE, Trust.CERTAIN):
+        if not digits_in(guess.text) or guess.trust in (Trust.NONE, Trust.CERTAIN):
             return guess
         # Many a sprite looks somewhat like a digit.
         may_be_a_sprite = is_alone and not self._memory.has_digits_as_tall_as(glyph)
@@ -97,7 +98,7 @@ class Transcriber:
 
 def _seconded(texts: list[str], uncleaned: str) -> list[bool]:
     """For each text, whether the uncleaned crop has the same digits in its place."""
-    own, others = [*map(_digits, texts)], _digits(uncleaned)
+    own, others = [*map(digits_in, texts)], digits_in(uncleaned)
     if sum(map(len, own)) != len(others):
         return [False] * len(texts)
     ends = accumulate(map(len, own))
@@ -106,16 +107,12 @@ def _seconded(texts: list[str], uncleaned: str) -> list[bool]:
 
 def _agree(text: str, uncleaned: str, writing: Writing) -> bool:
     """OCR reads an uncleaned crop poorly, so of a clean one it can only tell what got lost."""
-    digits, others = _digits(text), _digits(uncleaned)
+    digits, others = digits_in(text), digits_in(uncleaned)
     if re.search(r"-\d", uncleaned) and "-" not in text:
         return False
     if writing.is_clean:
         return digits == others or digits not in others
     return digits == others and "+" not in text  # +4 is points just won, printed over the score
-
-
-def _digits(text: str) -> str:
-    return "".join(filter(str.isdigit, text))
 
 
 def _plausible(line: Line, texts: list[str], known: Sequence[str | None]) -> list[str]:
