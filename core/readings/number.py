@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator
 
-from capture.crops import Pixels
+from capture.crops import Pixels, Size
 from capture.errors import BadInput
 from capture.settings import HIDDEN, Settings
 from core.pictures import Embedded, embedded, unembedded
 from core.readings.digits.font import Font
 from core.readings.digits.lessons import lesson
+from core.readings.digits.lines import Line
 from core.readings.digits.notation import DecimalMark, Notation, Part, checked
 from core.readings.digits.unsure import UnsureCrops
-from core.readings.digits.writing import Writing
 from core.readings.reading import Inspection, Question, Reader, Reading
 
 if TYPE_CHECKING:
@@ -68,9 +68,11 @@ class NumberReading(Reading):
 
     def inspect(self, pixels: Pixels) -> Inspection:
         reader = _shared_reader(self)
-        meaning, writing = reader.finding(pixels)
+        meaning, writing, number = reader.finding(pixels)
         question = meaning if isinstance(meaning, Question) else None
-        warning = _slip_warning(*reader.slip) if reader.slip else _edge_warning(writing)
+        warning = (
+            _slip_warning(*reader.slip) if reader.slip else _edge_warning(number, writing.size)
+        )
         return Inspection(writing.picture(), warning, question)
 
     def taught(self, pixels: Pixels, typed: str) -> Self:
@@ -107,9 +109,9 @@ def _slip_warning(number: str, typed_digit: str, seen_digit: str) -> str:
     )
 
 
-def _edge_warning(writing: Writing) -> str:
-    glyphs = writing.lines[0].glyphs if writing.lines else []
-    width, height = writing.size
+def _edge_warning(number: Line | None, box: Size) -> str:
+    glyphs = number.glyphs if number else []
+    width, height = box
     touched = {
         "left": any(glyph.rect.x == 0 for glyph in glyphs),
         "top": any(glyph.rect.y == 0 for glyph in glyphs),

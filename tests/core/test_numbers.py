@@ -184,6 +184,11 @@ def test_digits_at_the_edge_give_a_warning_and_a_cut_digit_no_value():
     assert "bottom" in reading.inspect(whole[:24]).warning
 
 
+def test_other_fields_at_the_edge_give_no_warning():
+    reading, crop = number(after="Gold"), status(25, 12)[:, 6:190]
+    assert (reading.value(crop), reading.inspect(crop).warning) == (25, "")
+
+
 def test_typed_values_teach_digits_that_ocr_cannot_read():
     assert number().value(runes("7305")) is None
     reading = knowing_runes()

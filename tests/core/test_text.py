@@ -1,4 +1,5 @@
 import cv2
+import numpy as np
 import pytest
 
 from core.readings import ocr
@@ -43,14 +44,21 @@ def test_the_words_come_and_go_over_moving_play():
     assert all(seen[32:40])
 
 
-def test_sprites_cost_no_ocr_and_words_cost_it_once(monkeypatch):
+def test_words_that_leave_a_long_line_or_a_flash_are_gone():
+    watch, line = watcher("More"), "The hobgoblin swings and barely misses you "
+    shown = [line + "--More--", line, line + "--More--"]
+    assert [watch(terminal(text)) for text in shown] == [1, 0, 1]
+    assert watch(np.full_like(terminal(""), 255)) == 0
+
+
+def test_marching_sprites_and_other_words_cost_ocr_once(monkeypatch):
     calls, (session, _) = [], ocr.load_recogniser()
     run = session.run
     monkeypatch.setattr(session, "run", lambda *given: calls.append(1) or run(*given))
     watch = watcher()
-    assert watch(screen("SCORE TABLE")) == 0
-    calls.clear()
     for step in range(20):
+        if step == 10:
+            calls.clear()
         invaders = screen("SCORE TABLE").copy()
         for place in range(10):
             cv2.circle(invaders, (20 + step + 26 * place, 85), 8, WHITE, 2)

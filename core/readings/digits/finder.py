@@ -23,6 +23,7 @@ _Transcribe = Callable[[Line], str | None]
 class Finding(NamedTuple):
     meaning: Meaning
     writing: Writing
+    number: Line | None = None  # where it is or should be, without a label that was asked for
 
     @property
     def is_blank(self) -> bool:
@@ -35,7 +36,7 @@ class Finder:
         self._label = Label(notation.after)
         self._course = Course(examples, rough_texts)
         self.lessons = self._course.lessons
-        self._transcriber = Transcriber(self._course.font)
+        self._transcriber = Transcriber(self._course)
         self._colours = list(self._course.colours)
         self.typed_values: list[tuple[Pixels, float]] = []
         for pixels, typed in examples:
@@ -77,18 +78,21 @@ class Finder:
             for number in filter(None, map(self._course.without_label, lines)):
                 alone = self._notation._replace(after="", part="ask")
                 if isinstance(meaning := alone.meaning(transcribe(number) or ""), float):
-                    return Finding(meaning, writing._replace(lines=[number]))
+                    return Finding(meaning, writing, number)
         if not self._notation.after:
             lines = [line for line in lines if line.height_px >= _RIVAL_HEIGHT * lines[0].height_px]
-            return Finding(self._meaning(lines, transcribe), writing)
+            return Finding(self._meaning(lines, transcribe), writing, next(iter(lines), None))
         if not (field := field_in(lines)):
             return Finding(None, writing)
         if field.beside:
             text = transcribe(field.beside) or UNKNOWN
             if not field.beneath or re.search(rf"\d|{UNKNOWN}", text):
-                return Finding(self._notation.meaning(text), writing._replace(lines=[field.beside]))
-        lines = [field.beneath, field.label] if field.beneath else [field.label]
-        return Finding(self._meaning(lines, transcribe), writing._replace(lines=lines))
+                number = field.beside.part(len(field.label.glyphs), len(field.beside.glyphs))
+                return Finding(self._notation.meaning(text), writing, number)
+        if not field.beneath:
+            return Finding(None, writing)
+        meaning = self._meaning([field.label, field.beneath], transcribe)
+        return Finding(meaning, writing, field.beneath)
 
     def _meaning(self, lines: list[Line], transcribe: _Transcribe) -> Meaning:
         texts = []

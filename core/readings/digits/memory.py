@@ -28,13 +28,6 @@ class Memory:
         self._layouts: dict[tuple[str, ...], list[_Layout]] = defaultdict(list)
         self._indices: dict[Look, int | None] = {}
 
-    def __bool__(self) -> bool:
-        return any(self._digits)
-
-    def has_digits_as_tall_as(self, glyph: Glyph) -> bool:
-        heights = self._sizes[[bool(digits) for digits in self._digits], 1]
-        return bool((np.abs(heights - glyph.rect.height) <= 1).any())
-
     def digits(self, glyph: Glyph) -> str | None:
         """Only where OCR has said so more than once, and never anything else."""
         index = self._index(glyph)

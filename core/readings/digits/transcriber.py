@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from capture.crops import Pixels
-from core.readings.digits.font import Font
+from core.readings.digits.course import Course
 from core.readings.digits.glyphs import Glyph
 from core.readings.digits.guesses import Guess, Trust, guesses, uncleaned_text
 from core.readings.digits.lines import LOOSE, SPACE, WIDE_SPACE, Line
@@ -13,15 +13,19 @@ from core.readings.digits.memory import Memory
 from core.readings.digits.notation import UNKNOWN, digits_in
 from core.readings.digits.writing import Writing
 
+_SEPARATORS = ".,:'\uff1a"
+
 
 class Transcriber:
-    def __init__(self, font: Font) -> None:
-        self._font = font
+    def __init__(self, course: Course) -> None:
+        self._course, self._font = course, course.font
+        # Of the numbers seen so far, as shares of the box's.
+        self._heights = {_height(each.writing, each.line) for each in course.lessons}
         self._memory = Memory()
 
     def at_once(self, writing: Writing, line: Line) -> str | None:
         """None where it would take OCR."""
-        known = self._known(writing, line)
+        known = self._course.known(writing, line)
         texts = [text for text in known if text]
         if len(texts) < len(known):
             texts = self._memory.texts(line, known) or []
@@ -30,16 +34,14 @@ class Transcriber:
     def by_ocr(self, writing: Writing, pixels: Pixels, line: Line) -> str:
         if writing.is_clean and (text := self.at_once(writing, line)) is not None:
             return text
-        known, guessed = self._known(writing, line), guesses(line)
+        known, guessed = self._course.known(writing, line), guesses(line)
         likeliest = [taught or guess.text for taught, guess in zip(known, guessed, strict=True)]
         expected = digits_in("".join(likeliest))
         uncleaned = uncleaned_text(pixels, line, expected) if expected else ""
-        is_alone = sum(not glyph.mark for glyph in line.glyphs) == 1
+        least = self._least_trust(writing, line)
         guessed = [
-            self._weighed(glyph, guess, is_seconded, is_alone)
-            for glyph, guess, is_seconded in zip(
-                line.glyphs, guessed, _seconded(likeliest, uncleaned), strict=True
-            )
+            _weighed(guess, least if is_seconded else max(least, Trust.CERTAIN))
+            for guess, is_seconded in zip(guessed, _seconded(likeliest, uncleaned), strict=True)
         ]
         texts = [
             self._settled(writing, glyph, taught, guess)
@@ -59,20 +61,19 @@ class Transcriber:
             for glyph, guess, text in zip(line.glyphs, guessed, texts, strict=True)
         ]
         self._memory.learn(line, texts, witnessed)
+        if sum(w and t.isdigit() for w, t in zip(witnessed, texts, strict=True)) > 1:
+            self._heights.add(_height(writing, line))
         return _joined(writing, line, texts)
 
-    def _known(self, writing: Writing, line: Line) -> list[str | None]:
-        return [glyph.mark or self._font.known(glyph, writing.size) for glyph in line.glyphs]
-
-    def _weighed(self, glyph: Glyph, guess: Guess, is_seconded: bool, is_alone: bool) -> Guess:
-        """Short of certainty, a digit counts only if the uncleaned crop shows it too."""
-        if not digits_in(guess.text) or guess.trust in (Trust.NONE, Trust.CERTAIN):
-            return guess
-        # Many a sprite looks somewhat like a digit.
-        may_be_a_sprite = is_alone and not self._memory.has_digits_as_tall_as(glyph)
-        if may_be_a_sprite and (self._memory or guess.trust < Trust.SURE):
-            return guess._replace(trust=Trust.NONE)
-        return guess._replace(trust=Trust.SURE if is_seconded else Trust.NONE)
+    def _least_trust(self, writing: Writing, line: Line) -> int:
+        """Many a sprite looks like a digit, so a lone one must be as tall as earlier numbers."""
+        if sum(not glyph.mark for glyph in line.glyphs) > 1:
+            return Trust.LIKELY
+        if not self._heights:
+            return Trust.SURE
+        height = _height(writing, line)
+        is_as_tall = any(0.8 <= height / other <= 1.25 for other in self._heights)
+        return Trust.LIKELY if is_as_tall else Trust.CERTAIN + 1
 
     def _settled(self, writing: Writing, glyph: Glyph, taught: str | None, guess: Guess) -> str:
         is_sure, is_certain = guess.trust >= Trust.SURE, guess.trust is Trust.CERTAIN
@@ -96,6 +97,17 @@ class Transcriber:
         return guess.text if is_sure else remembered or UNKNOWN
 
 
+def _height(writing: Writing, line: Line) -> float:
+    return line.height_px / writing.size[1]
+
+
+def _weighed(guess: Guess, least_trust: int) -> Guess:
+    if not digits_in(guess.text):
+        return guess
+    trust = max(guess.trust, Trust.SURE) if guess.trust >= least_trust else Trust.NONE
+    return guess._replace(trust=trust)
+
+
 def _seconded(texts: list[str], uncleaned: str) -> list[bool]:
     """For each text, whether the uncleaned crop has the same digits in its place."""
     own, others = [*map(digits_in, texts)], digits_in(uncleaned)
@@ -110,9 +122,17 @@ def _agree(text: str, uncleaned: str, writing: Writing) -> bool:
     digits, others = digits_in(text), digits_in(uncleaned)
     if re.search(r"-\d", uncleaned) and "-" not in text:
         return False
+    if _has_mark_within(text, ":") and not _has_mark_within(uncleaned, _SEPARATORS):
+        return False  # the tips of a 3 can come off as a colon
+    if _has_mark_within(uncleaned, _SEPARATORS) and not _has_mark_within(text, _SEPARATORS):
+        return False
     if writing.is_clean:
         return digits == others or digits not in others
     return digits == others and "+" not in text  # +4 is points just won, printed over the score
+
+
+def _has_mark_within(text: str, marks: str) -> bool:
+    return bool(re.search(rf"\d[{marks}]\d", text))
 
 
 def _plausible(line: Line, texts: list[str], known: Sequence[str | None]) -> list[str]:

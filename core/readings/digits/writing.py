@@ -16,6 +16,7 @@ _MOST_COLOURS = 2
 _STRAY = 0.25  # of the ink's contrast: further from the ink's own hue is another colour
 _MOST_STRAY_SHARE = 0.03
 _OTHER_HUE = 0.45
+_BOLDER = 1.35
 
 
 class Writing(NamedTuple):
@@ -45,6 +46,7 @@ def familiar_writings(pixels: Pixels, colours: Sequence[ink.Colour]) -> Iterator
     """The crop as it stands or, if it is busy, in the colours that digits are known to have."""
     plain = on_plain_background(pixels)
     yield plain
+    yield from _mended(pixels, plain)
     for colour in colours:
         if not plain.is_clean:
             yield _in_colour(pixels, colour)
@@ -57,12 +59,22 @@ def writings(pixels: Pixels) -> Iterator[Writing]:
     plain = on_plain_background(pixels)
     if plain.is_clean:
         yield plain
+        yield from _mended(pixels, plain)
         if plain.lines and (hollow := _hollow(pixels)).lines and _fills(hollow, plain):
             yield hollow
         return
     others = (_in_colour(pixels, colour) for colour in ink.likely_colours(pixels))
     tidiest = sorted((other for other in others if other.lines), key=_tidiness, reverse=True)
     yield from sorted([*tidiest[:_MOST_COLOURS], plain], key=_tidiness, reverse=True)
+
+
+def _mended(pixels: Pixels, plain: Writing) -> Iterator[Writing]:
+    """Smooth scaling breaks a digit where its pixels meet only at their corners."""
+    if plain.is_clean and plain.lines and not plain.recoloured:
+        cover = ink.unlike(pixels, ink.background(pixels))
+        lines = find_lines(np.asarray(cv2.convertScaleAbs(cover, alpha=_BOLDER), np.uint8))
+        if lines and len(lines[0].glyphs) < len(plain.lines[0].glyphs):
+            yield plain._replace(lines=lines)
 
 
 def _in_colour(pixels: Pixels, colour: ink.Colour) -> Writing:

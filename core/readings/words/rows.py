@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from capture.crops import Pixels, Rect, scale, size_of, union
+from core.readings.digits.ink import distance
 
 _MOST_PIXELS = 150_000
 _LEAST_CONTRAST = 40
 _LEAST_HEIGHT_PX = 5
+_SAME_COLOUR = 50
 _MOST_BLOTS = 250
 _FAR_APART = 2.5  # letter heights
 
@@ -20,6 +22,25 @@ class Row(NamedTuple):
     letters: int  # an estimate, as some may touch
     ink: NDArray[np.uint8]  # white on black
     pixels: Pixels  # as the game drew it, with a margin
+    inside: Pixels  # without
+
+    @property
+    def is_one_colour(self) -> bool:
+        colours = self.inside[self.ink > 0]
+        away = np.abs(colours - np.median(colours, axis=0)).max(axis=1)
+        return bool((away <= _SAME_COLOUR).mean() >= 0.7)
+
+    def still_shows_in(self, pixels: Pixels) -> bool:
+        """Every letter is where it was, whatever has moved behind it."""
+        now, is_ink = self.rect.of(pixels), self.ink > 0
+        if now.shape != self.inside.shape:
+            return False
+        lost = is_ink & (distance(now, self.inside) > _SAME_COLOUR)
+        letter = np.ones(self.rect.height // 2 + 1)
+        gone, whole = (np.convolve(each.sum(axis=0), letter) for each in (lost, is_ink))
+        flat = np.full_like(now, np.median(now[is_ink], axis=0))
+        stands_out = (distance(now, flat)[~is_ink] > _SAME_COLOUR).sum() > (~is_ink).sum() / 2
+        return bool(stands_out and (gone <= 0.25 * whole + 2).all())
 
 
 class _Blot(NamedTuple):
@@ -28,10 +49,14 @@ class _Blot(NamedTuple):
     label: int
 
 
-def find_rows(pixels: Pixels, least_letters: int, least_kinds: int) -> list[list[Row]]:
-    """The light rows and the dark rows, each from top to bottom."""
+def small_enough(pixels: Pixels) -> Pixels:
     while pixels.size > 3 * _MOST_PIXELS and min(size_of(pixels)) > 100:
         pixels = scale(pixels, (pixels.shape[1] // 2, len(pixels) // 2))
+    return pixels
+
+
+def find_rows(pixels: Pixels, least_letters: int, least_kinds: int) -> list[list[Row]]:
+    """The light rows and the dark rows, each from top to bottom."""
     side = min(len(pixels) // 6, 7) * 2 + 3
     kernel = np.ones((side, side), np.uint8)
     tone = _tone(pixels)
@@ -78,7 +103,7 @@ def _rows(
             is_own = np.zeros(len(stats), np.uint8)
             is_own[[blot.label for blot in chain]] = 255
             own = is_own[labels[rect.y : rect.bottom, rect.x : rect.right]]
-            rows.append(Row(rect, letters, own, _around(rect, pixels)))
+            rows.append(Row(rect, letters, own, _around(rect, pixels), rect.of(pixels).copy()))
     return sorted(rows, key=lambda row: (row.rect.y, row.rect.x))
 
 

@@ -2,21 +2,23 @@
 
 from collections import deque
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple, cast
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from capture.crops import Pixels
-from core.readings.ocr import recognise
+from capture.crops import Pixels, Rect
+from core.readings.ocr import load_recogniser, recognise
 from core.readings.spelling import appears_in, plain
-from core.readings.words.rows import Row, find_rows
+from core.readings.words.rows import Row, find_rows, small_enough
 
 # Reading a row takes a credit. They come back slowly, which bounds OCR's share of a step.
 _MOST_CREDITS = 12
 _STEPS_PER_CREDIT = 50
-_KEPT_FOR_STILL_ROWS = 6  # play can look like writing for a moment, but writing stays
+# Play can look like writing, but writing mostly stands still and is of one colour.
+_KEPT_FOR_EACH_SIGN = 4
 _REMEMBERED_ROWS = 200
 _MOST_ROWS = 8
 _THUMBNAIL_HEIGHT_PX = 10
@@ -26,7 +28,7 @@ _SAME = 90  # of 255, at the spot where two thumbnails differ most
 class _Print(NamedTuple):
     """Enough of a row to know it again, wherever it is and whatever is behind it."""
 
-    size: tuple[int, int]
+    rect: Rect
     thumbnail: NDArray[np.uint8]
 
     @classmethod
@@ -36,12 +38,12 @@ class _Print(NamedTuple):
             _THUMBNAIL_HEIGHT_PX,
         )
         small = cv2.resize(row.ink, size, interpolation=cv2.INTER_AREA)
-        return cls(row.rect.size, cast("NDArray[np.uint8]", cv2.blur(small, (2, 2))))
+        return cls(row.rect, cast("NDArray[np.uint8]", cv2.blur(small, (2, 2))))
 
     def matches(self, other: "_Print") -> bool:
         return (
-            abs(self.size[0] - other.size[0]) <= 1
-            and abs(self.size[1] - other.size[1]) <= 1
+            abs(self.rect.width - other.rect.width) <= 1
+            and abs(self.rect.height - other.rect.height) <= 1
             and self.thumbnail.shape == other.thumbnail.shape
             and cv2.norm(self.thumbnail, other.thumbnail, cv2.NORM_INF) <= _SAME
         )
@@ -49,6 +51,7 @@ class _Print(NamedTuple):
 
 class Watcher:
     def __init__(self, phrase: str) -> None:
+        load_recogniser()  # now, and not in the middle of a game
         self._phrase = phrase
         self._letters = len(plain(phrase))
         # The phrase may be broken over lines between any two words.
@@ -57,23 +60,31 @@ class Watcher:
         self._credits: float = _MOST_CREDITS
         self._read: deque[tuple[_Print, tuple[str, str]]] = deque(maxlen=_REMEMBERED_ROWS)
         self._unread: list[_Print] = []  # at the last step
+        self._found: list[Row] = []
         self._settled: tuple[Pixels, float] | None = None
 
     def __call__(self, pixels: Pixels) -> float | None:
         self._credits = min(self._credits + 1 / _STEPS_PER_CREDIT, _MOST_CREDITS)
         if self._settled and np.array_equal(self._settled[0], pixels):
             return self._settled[1]
-        unread_before, self._unread = self._unread, []
-        for rows in self.rows(pixels):
+        unread_before, self._unread, small = self._unread, [], small_enough(pixels)
+        if self._found and all(row.still_shows_in(small) for row in self._found):
+            self._settled = pixels.copy(), 1.0
+            return 1.0
+        self._found = []
+        for rows in self._rows(small):
             texts = [self._texts(row, unread_before) for row in rows]
-            if any(appears_in(self._phrase, "".join(way)) for way in zip(*texts, strict=True)):
-                self._settled = pixels.copy(), 1.0
-                return 1.0
+            for way in zip(*texts, strict=True):
+                if appears_in(self._phrase, "".join(way)):
+                    alone = [appears_in(self._phrase, text) for text in way]
+                    self._found = list(compress(rows, alone if any(alone) else way))
+                    self._settled = pixels.copy(), 1.0
+                    return 1.0
         self._settled = None if self._unread else (pixels.copy(), 0.0)
-        is_waiting = any(_among(each, unread_before) for each in self._unread)
+        is_waiting = any(_has_stayed(each, unread_before) for each in self._unread)
         return None if is_waiting else 0.0
 
-    def rows(self, pixels: Pixels) -> list[list[Row]]:
+    def _rows(self, pixels: Pixels) -> list[list[Row]]:
         """Those of each shade, light or dark, that has letters enough for the phrase."""
         return [
             _longest(rows)
@@ -86,7 +97,8 @@ class Watcher:
         for other, texts in self._read:
             if known_by.matches(other):
                 return texts
-        if self._credits < (1 if _among(known_by, unread_before) else _KEPT_FOR_STILL_ROWS):
+        doubts = (not _has_stayed(known_by, unread_before)) + (not row.is_one_colour)
+        if self._credits < 1 + doubts * _KEPT_FOR_EACH_SIGN:
             self._unread.append(known_by)
             return "", ""
         self._credits -= 1
@@ -104,8 +116,11 @@ def _recognised(picture: Pixels, row: Row) -> str:
     return "".join(character.text for character in recognise(picture, stretch))
 
 
-def _among(wanted: _Print, prints: Sequence[_Print]) -> bool:
-    return any(map(wanted.matches, prints))
+def _has_stayed(row: _Print, before: Sequence[_Print]) -> bool:
+    return any(
+        abs(row.rect.x - old.rect.x) + abs(row.rect.y - old.rect.y) <= 1 and row.matches(old)
+        for old in before
+    )
 
 
 def _longest(rows: list[Row]) -> list[Row]:
