@@ -47,6 +47,10 @@ class Glyph:
     def is_solid(self) -> bool:
         return is_solid((self.cover > HALF_COVERED).view(np.uint8))
 
+    @property
+    def is_in_pieces(self) -> bool:
+        return cv2.connectedComponents((self.cover > HALF_COVERED).view(np.uint8))[0] > 2
+
     def has_size_of(self, other: "Glyph") -> bool:
         own, others = self.rect, other.rect
         return abs(own.width - others.width) <= 1 and abs(own.height - others.height) <= 1

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from capture.crops import Pixels, union
+from capture.crops import Pixels
 from core.readings.digits.glyphs import TWINS, Glyph, differences, digit_width_px
 from core.readings.digits.lines import Line
-from core.readings.digits.notation import UNKNOWN, digits_in
+from core.readings.digits.notation import UNKNOWN
 from core.readings.ocr import Character, recognise
 
 _CANVAS_PX, _GLYPH_PX, _GAP_PX, _SPACE_PX, _MARGIN_PX = 48, 32, 4, 14, 10
@@ -75,33 +75,7 @@ def rough_texts(line: Line) -> list[str]:
     return [vote.text for vote in _votes(line, *_STYLES[0])]
 
 
-def uncleaned_text(pixels: Pixels, line: Line, expected_digits: str) -> str:
-    """A second opinion, from the line as the game drew it."""
-    window = _surroundings(pixels, line)
-    stretch = min(0.55 * line.height_px / digit_width_px(line.glyphs), 1)
-    text = _text_of(window, stretch)
-    if digits_in(text) == expected_digits:
-        return text
-    # The model stumbles over stripes, and over colours of like brightness.
-    soft = cv2.GaussianBlur(window, (0, 0), line.height_px / 14)
-    bold = cv2.normalize(soft, soft, 0, 255, cv2.NORM_MINMAX)
-    again = _text_of(np.asarray(255 - bold, np.uint8), stretch)
-    return again if digits_in(again) == expected_digits else text
-
-
-def _surroundings(pixels: Pixels, line: Line) -> Pixels:
-    """Wide enough to show a digit that cleaning lost, but not an empty stretch."""
-    around, margin = union(glyph.rect for glyph in line.glyphs), line.height_px // 5 + 1
-    left = max(around.x - line.height_px, line.room[0])
-    right = min(around.right + line.height_px, line.room[1] or pixels.shape[1])
-    window = pixels[max(line.top - margin, 0) : line.top + line.height_px + margin, left:right]
-    changes = np.flatnonzero((window[:, 1:] != window[:, :-1]).any(axis=(0, 2)))
-    if not changes.size:
-        return window
-    return window[:, max(changes[0] - 2 * margin, 0) : changes[-1] + 2 * margin + 2]
-
-
-def _text_of(picture: Pixels, stretch: float) -> str:
+def text_of(picture: Pixels, stretch: float) -> str:
     votes = _in_context([[character] for character in recognise(picture, stretch)])
     return "".join(vote.text for vote in votes)
 

@@ -120,7 +120,7 @@ def _on_panel(pixels: Pixels, page: Pixels) -> Pixels | None:
     if area < max(_LEAST_PANEL * own.size, 0.93 * (width - 1) * (height - 1)):
         return None
     # A blocky 0 or 8 is a rectangle with holes too, but its holes are few and plain.
-    holes = [contours[place] for place in np.flatnonzero(family[0, :, 3] == largest)]
+    holes = [contours[place] for place in np.flatnonzero(family[0, :, 3] == largest).tolist()]
     is_roomy = width * height > 12 * sum(map(cv2.contourArea, holes)) > 0
     if len(holes) < 3 and all(map(_is_convex, holes)) and not is_roomy:
         return None

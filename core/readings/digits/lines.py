@@ -137,11 +137,10 @@ def _glyph(blots: Blots, group: list[Blot], top: int, bottom: int) -> Glyph:
     for blot in group[1:]:
         own |= labels == blot.label
     soft_edge = cv2.dilate(own.view(np.uint8), _NEIGHBOURS).view(bool) & (labels == 0)
-    cover = cv2.copyMakeBorder(
-        blots.cover[window] * (own | soft_edge),
-        *map(int, (rect.y == 0, rect.bottom == rows, rect.x == 0, rect.right == columns)),
-        cv2.BORDER_CONSTANT,
-    )
+    cover = blots.cover[window] * (own | soft_edge)
+    lacking = (rect.y == 0, rect.bottom == rows), (rect.x == 0, rect.right == columns)
+    if any(map(any, lacking)):
+        cover = np.pad(cover, np.array(lacking, int))
     is_oversize = rect.height > 1.6 * (bottom - top)
     is_colon = len(group) == 2 and all(_is_a_dot(blot.rect, bottom - top) for blot in group)
     mark = UNKNOWN if is_oversize else ":" if is_colon and rect.height > 1.2 * rect.width else ""

@@ -102,7 +102,7 @@ def _rows(
             rect = union(blot.rect for blot in chain)
             is_own = np.zeros(len(stats), np.uint8)
             is_own[[blot.label for blot in chain]] = 255
-            own = is_own[labels[rect.y : rect.bottom, rect.x : rect.right]]
+            own = is_own[np.asarray(labels[rect.y : rect.bottom, rect.x : rect.right], np.int32)]
             rows.append(Row(rect, letters, own, _around(rect, pixels), rect.of(pixels).copy()))
     return sorted(rows, key=lambda row: (row.rect.y, row.rect.x))
 
