@@ -1,19 +1,19 @@
 """A number shown in digits: right or unsure, and never a guess."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator
 
-from capture.crops import Pixels
+from capture.crops import Pixels, Size
 from capture.errors import BadInput
 from capture.settings import HIDDEN, Settings
 from core.pictures import Embedded, embedded, unembedded
 from core.readings.digits.font import Font
 from core.readings.digits.lessons import lesson
+from core.readings.digits.lines import Line
 from core.readings.digits.notation import DecimalMark, Notation, Part, checked
 from core.readings.digits.unsure import UnsureCrops
-from core.readings.digits.writing import Writing
 from core.readings.reading import Inspection, Question, Reader, Reading
 
 if TYPE_CHECKING:
@@ -41,6 +41,8 @@ class Example(Settings):
 
 
 class NumberReading(Reading):
+    has_memory: ClassVar[bool] = True  # new digits may have to wait their turn to be read
+
     kind: Literal["number"] = "number"
     after: str = ""
     """Read the number that follows this label, such as Gold, wherever it is in the box."""
@@ -52,16 +54,26 @@ class NumberReading(Reading):
     """Crops whose value the user typed. They teach the game's own digits."""
 
     def reader(self) -> Reader:
-        return _shared_reader(self)
+        from core.readings.digits.ration import RationedReader  # the window never loads OCR
+
+        return RationedReader(_shared_reader(self))
+
+    def value(self, pixels: Pixels) -> float | None:
+        """For a crop that is no step of a game, and gets all the OCR that it needs."""
+        return _shared_reader(self).value(pixels)
 
     @property
     def is_share(self) -> bool:
         return self.part == "ratio"
 
     def inspect(self, pixels: Pixels) -> Inspection:
-        meaning, writing = _shared_reader(self).find(pixels)
+        reader = _shared_reader(self)
+        meaning, writing, number = reader.finding(pixels)
         question = meaning if isinstance(meaning, Question) else None
-        return Inspection(writing.picture(), _edge_warning(writing), question)
+        warning = (
+            _slip_warning(*reader.slip) if reader.slip else _edge_warning(number, writing.size)
+        )
+        return Inspection(writing.picture(), warning, question)
 
     def taught(self, pixels: Pixels, typed: str) -> Self:
         """A copy that knows the digits in this crop. It needs no OCR, so the window may call it."""
@@ -90,9 +102,16 @@ def _shared_reader(reading: NumberReading) -> "NumberReader":
     return NumberReader(notation, [example.shown() for example in reading.examples])
 
 
-def _edge_warning(writing: Writing) -> str:
-    glyphs = writing.lines[0].glyphs if writing.lines else []
-    width, height = writing.size
+def _slip_warning(number: str, typed_digit: str, seen_digit: str) -> str:
+    return (
+        f"In the {number} that you typed, the {typed_digit} looks like a {seen_digit}. "
+        "Type the true value of another number with that digit, to settle it."
+    )
+
+
+def _edge_warning(number: Line | None, box: Size) -> str:
+    glyphs = number.glyphs if number else []
+    width, height = box
     touched = {
         "left": any(glyph.rect.x == 0 for glyph in glyphs),
         "top": any(glyph.rect.y == 0 for glyph in glyphs),

@@ -1,5 +1,6 @@
 """Finds words in recognised text, whatever their case, spacing and look-alike letters."""
 
+import re
 import unicodedata
 
 _LOOKALIKES = str.maketrans("0Q1L|5862", "OOIIISBGZ")
@@ -24,21 +25,20 @@ def appears_in(phrase: str, text: str) -> bool:
     return False
 
 
-def end_of(label: str, text: str) -> int | None:
-    """Where the label ends, if just one word of the text is that label."""
+def spans_of(label: str, text: str) -> list[tuple[int, int]]:
+    """Where the label begins and ends, each time that it stands as a word of its own."""
     wanted = plain(label)
     if not wanted:
-        sign = label.strip()
-        return text.index(sign) + len(sign) if text.count(sign) == 1 else None
+        return [sign.span() for sign in re.finditer(re.escape(label.strip()), text)]
     places = [place for place, character in enumerate(text) for _ in _plain_character(character)]
     letters = plain(text)
-    ends = []
+    spans = []
     for start in range(len(letters)):
         if letters.startswith(wanted, start):
             first, end = places[start], places[start + len(wanted) - 1] + 1
             if not text[first - 1 : first].isalpha() and not text[end : end + 1].isalpha():
-                ends.append(end)
-    return ends[0] if len(ends) == 1 else None
+                spans.append((first, end))
+    return spans
 
 
 def _plain_character(character: str) -> str:

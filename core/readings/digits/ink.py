@@ -16,6 +16,7 @@ HALF_COVERED = 127
 _FLAT = 4
 _SAME_COLOUR = 24
 _LEAST_CONTRAST = 36
+_LEAST_FLAT_CONTRAST = 10  # where the background has no texture at all
 _FAINTEST_INK = 0.7  # of the strongest; what has under half of this is taken for background
 _TRIED_COLOURS = 6
 _LEAST_PANEL = 0.2  # of the crop
@@ -43,7 +44,8 @@ def unlike(pixels: Pixels, paper: Pixels) -> Cover:
     """Whatever stands out from a plain background, in any colour."""
     contrast = distance(pixels, paper)
     strongest = int(contrast.max())
-    if strongest < _LEAST_CONTRAST:
+    is_flat = 2 * cv2.countNonZero(contrast) < contrast.size
+    if strongest < (_LEAST_FLAT_CONTRAST if is_flat else _LEAST_CONTRAST):
         return np.zeros_like(contrast)
     nearby = cv2.dilate(contrast, _square(len(pixels) // 10 + 1))
     return cast(
@@ -97,7 +99,7 @@ def are_alike(one: Colour, other: Colour) -> bool:
 def distance(one: Pixels, other: Pixels) -> NDArray[np.uint8]:
     """The largest difference among each pixel's channels."""
     red, green, blue = cv2.split(cv2.absdiff(one, other))
-    return cast(NDArray[np.uint8], cv2.max(cv2.max(red, green), blue))
+    return cast("NDArray[np.uint8]", cv2.max(cv2.max(red, green), blue))
 
 
 def _on_panel(pixels: Pixels, page: Pixels) -> Pixels | None:
@@ -118,7 +120,7 @@ def _on_panel(pixels: Pixels, page: Pixels) -> Pixels | None:
     if area < max(_LEAST_PANEL * own.size, 0.93 * (width - 1) * (height - 1)):
         return None
     # A blocky 0 or 8 is a rectangle with holes too, but its holes are few and plain.
-    holes = [contours[place] for place in np.flatnonzero(family[0, :, 3] == largest)]
+    holes = [contours[place] for place in np.flatnonzero(family[0, :, 3] == largest).tolist()]
     is_roomy = width * height > 12 * sum(map(cv2.contourArea, holes)) > 0
     if len(holes) < 3 and all(map(_is_convex, holes)) and not is_roomy:
         return None

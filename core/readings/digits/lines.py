@@ -26,6 +26,19 @@ class Line(NamedTuple):
     spaces: list[str]  # what comes before each glyph
     top: int
     height_px: int
+    room: tuple[int, int | None] = (0, None)  # the columns that no neighbour has a claim to
+
+    def part(self, start: int, end: int) -> "Line":
+        left = self.glyphs[start - 1].rect.right if start else self.room[0]
+        right = self.glyphs[end].rect.x if end < len(self.glyphs) else self.room[1]
+        spaces = ["", *self.spaces[start + 1 : end]]
+        return self._replace(glyphs=self.glyphs[start:end], spaces=spaces, room=(left, right))
+
+    def phrase_starts(self) -> list[int]:
+        return [0, *(at for at, space in enumerate(self.spaces) if space == WIDE_SPACE)]
+
+    def phrases(self) -> list["Line"]:
+        return [self.part(*span) for span in pairwise([*self.phrase_starts(), len(self.glyphs)])]
 
     def words(self) -> list[range]:
         starts = [0, *(at for at, space in enumerate(self.spaces) if space in (SPACE, WIDE_SPACE))]
@@ -124,11 +137,10 @@ def _glyph(blots: Blots, group: list[Blot], top: int, bottom: int) -> Glyph:
     for blot in group[1:]:
         own |= labels == blot.label
     soft_edge = cv2.dilate(own.view(np.uint8), _NEIGHBOURS).view(bool) & (labels == 0)
-    cover = cv2.copyMakeBorder(
-        blots.cover[window] * (own | soft_edge),
-        *map(int, (rect.y == 0, rect.bottom == rows, rect.x == 0, rect.right == columns)),
-        cv2.BORDER_CONSTANT,
-    )
+    cover = blots.cover[window] * (own | soft_edge)
+    lacking = (rect.y == 0, rect.bottom == rows), (rect.x == 0, rect.right == columns)
+    if any(map(any, lacking)):
+        cover = np.pad(cover, np.array(lacking, int))
     is_oversize = rect.height > 1.6 * (bottom - top)
     is_colon = len(group) == 2 and all(_is_a_dot(blot.rect, bottom - top) for blot in group)
     mark = UNKNOWN if is_oversize else ":" if is_colon and rect.height > 1.2 * rect.width else ""
@@ -171,7 +183,7 @@ def _spaces(glyphs: list[Glyph], height_px: int) -> list[str]:
     steps = sorted(
         step_px(one.rect, two.rect) for one, two, _ in pairs if not one.mark and not two.mark
     )
-    pitch = steps[len(steps) // 2] if len(steps) > 2 else 0
+    pitch = steps[(len(steps) - 1) // 2] if len(steps) > 1 else 0
     spaces = [""]
     for before, after, gap in pairs:
         # A 1 stands in the middle of a cell as wide as any other digit's, or at its right.
@@ -188,6 +200,6 @@ def _spaces(glyphs: list[Glyph], height_px: int) -> list[str]:
                 and not before.mark
                 and not after.mark
             )
-            is_space = extra - slack > least and not (in_step and slack > 0.15 * height_px)
+            is_space = extra - slack > least and not in_step
             spaces.append(SPACE if is_space else LOOSE if extra > least else "")
     return spaces

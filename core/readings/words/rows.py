@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from capture.crops import Pixels, Rect, scale, size_of, union
+from core.readings.digits.ink import distance
 
 _MOST_PIXELS = 150_000
 _LEAST_CONTRAST = 40
 _LEAST_HEIGHT_PX = 5
+_SAME_COLOUR = 50
 _MOST_BLOTS = 250
 _FAR_APART = 2.5  # letter heights
 
@@ -20,6 +22,25 @@ class Row(NamedTuple):
     letters: int  # an estimate, as some may touch
     ink: NDArray[np.uint8]  # white on black
     pixels: Pixels  # as the game drew it, with a margin
+    inside: Pixels  # without
+
+    @property
+    def is_one_colour(self) -> bool:
+        colours = self.inside[self.ink > 0]
+        away = np.abs(colours - np.median(colours, axis=0)).max(axis=1)
+        return bool((away <= _SAME_COLOUR).mean() >= 0.7)
+
+    def still_shows_in(self, pixels: Pixels) -> bool:
+        """Every letter is where it was, whatever has moved behind it."""
+        now, is_ink = self.rect.of(pixels), self.ink > 0
+        if now.shape != self.inside.shape:
+            return False
+        lost = is_ink & (distance(now, self.inside) > _SAME_COLOUR)
+        letter = np.ones(self.rect.height // 2 + 1)
+        gone, whole = (np.convolve(each.sum(axis=0), letter) for each in (lost, is_ink))
+        flat = np.full_like(now, np.median(now[is_ink], axis=0))
+        stands_out = (distance(now, flat)[~is_ink] > _SAME_COLOUR).sum() > (~is_ink).sum() / 2
+        return bool(stands_out and (gone <= 0.25 * whole + 2).all())
 
 
 class _Blot(NamedTuple):
@@ -28,10 +49,14 @@ class _Blot(NamedTuple):
     label: int
 
 
-def find_rows(pixels: Pixels, least_letters: int, least_kinds: int) -> list[list[Row]]:
-    """The light rows and the dark rows, each from top to bottom."""
+def small_enough(pixels: Pixels) -> Pixels:
     while pixels.size > 3 * _MOST_PIXELS and min(size_of(pixels)) > 100:
         pixels = scale(pixels, (pixels.shape[1] // 2, len(pixels) // 2))
+    return pixels
+
+
+def find_rows(pixels: Pixels, least_letters: int, least_kinds: int) -> list[list[Row]]:
+    """The light rows and the dark rows, each from top to bottom."""
     side = min(len(pixels) // 6, 7) * 2 + 3
     kernel = np.ones((side, side), np.uint8)
     tone = _tone(pixels)
@@ -39,7 +64,7 @@ def find_rows(pixels: Pixels, least_letters: int, least_kinds: int) -> list[list
     for operation in cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT:
         strokes = cv2.morphologyEx(tone, operation, kernel)
         least = cv2.max(cv2.convertScaleAbs(cv2.dilate(strokes, kernel), alpha=0.5), _floor(tone))
-        ink = cast(NDArray[np.uint8], cv2.compare(strokes, least, cv2.CMP_GT))
+        ink = cast("NDArray[np.uint8]", cv2.compare(strokes, least, cv2.CMP_GT))
         found.append(_rows(pixels, ink, least_letters, least_kinds) if ink.any() else [])
     return found
 
@@ -49,7 +74,7 @@ def _tone(pixels: Pixels) -> NDArray[np.uint8]:
     red, green, blue = cv2.split(pixels)
     strongest = cv2.max(cv2.max(red, green), blue)
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    return cast(NDArray[np.uint8], cv2.addWeighted(grey, 0.8, strongest, 0.2, 0))
+    return cast("NDArray[np.uint8]", cv2.addWeighted(grey, 0.8, strongest, 0.2, 0))
 
 
 def _floor(tone: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -77,8 +102,8 @@ def _rows(
             rect = union(blot.rect for blot in chain)
             is_own = np.zeros(len(stats), np.uint8)
             is_own[[blot.label for blot in chain]] = 255
-            own = is_own[labels[rect.y : rect.bottom, rect.x : rect.right]]
-            rows.append(Row(rect, letters, own, _around(rect, pixels)))
+            own = is_own[np.asarray(labels[rect.y : rect.bottom, rect.x : rect.right], np.int32)]
+            rows.append(Row(rect, letters, own, _around(rect, pixels), rect.of(pixels).copy()))
     return sorted(rows, key=lambda row: (row.rect.y, row.rect.x))
 
 
