@@ -39,6 +39,7 @@ def atari_games() -> list[str]:
 
 class AtariSettings(SourceSettings):
     real_time = False
+    in_process = True
     game_field = "game"
 
     kind: Literal["atari"] = "atari"

@@ -13,5 +13,9 @@ class GameAway(Problem):
     """The game cannot be seen or reached just now. It may come back."""
 
 
+class GameReopened(GameAway):
+    """The game failed, and is now as if just opened."""
+
+
 class StopKeyPressed(Problem):
     """The user asked for all input to stop."""

@@ -11,6 +11,7 @@ from resources.games import GAMES
 
 class PracticeSettings(SourceSettings):
     real_time = False
+    in_process = True
     game_field = "game"
 
     kind: Literal["practice"] = "practice"

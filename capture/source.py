@@ -37,6 +37,11 @@ class Setup(NamedTuple):
 
 
 class Source(ABC):
+    @property
+    def remark(self) -> str:
+        """What the user should know about how this game is being run, if anything."""
+        return ""
+
     @abstractmethod
     def step(self, controls: Controls | None, crops: Sequence[Crop]) -> Capture:
         """Apply the controls, let one step pass and cut the crops. None merely watches.
@@ -76,12 +81,19 @@ class SourceSettings(Settings):
     """False if the game waits while the agent thinks."""
     on_desktop: ClassVar[bool] = False
     """True if there is one copy, which shares the user's screen and keyboard."""
+    in_process: ClassVar[bool] = False
+    """True if our own process runs the game, so that a step waits for nothing."""
     game_field: ClassVar[str]
     """The setting that says where the game is."""
 
     @property
     def label(self) -> str:
         return f"{vars(self)['kind'].capitalize()} “{vars(self)[self.game_field][:90]}”"
+
+    @property
+    def opens_each_game(self) -> bool:
+        """True if each episode is to begin with the game opened afresh."""
+        return False
 
     @property
     def risk(self) -> str | None:

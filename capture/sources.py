@@ -8,9 +8,10 @@ from capture.atari import AtariSettings
 from capture.practice import PracticeSettings
 from capture.program import ProgramSettings
 from capture.source import SourceSettings
+from capture.web.settings import WebSettings
 from capture.window import WindowSettings
 
-_Table = PracticeSettings | WindowSettings | ProgramSettings | AtariSettings
+_Table = PracticeSettings | WindowSettings | ProgramSettings | AtariSettings | WebSettings
 
 AnySource = Annotated[_Table, Field(discriminator="kind")]
 SOURCES: dict[str, type[SourceSettings]] = {

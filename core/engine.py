@@ -27,8 +27,8 @@ class Engine:
                 source = profile.source.open(setup)
                 opened.callback(source.close)
                 self.streams.append(Stream(profile, source, copy))
-            # Real-time copies spend each step waiting, which they must do side by side.
-            side_by_side = profile.source.real_time and copies > 1
+            # Copies that spend their steps waiting must do so side by side.
+            side_by_side = not profile.source.in_process and copies > 1
             self._map = (
                 opened.enter_context(ThreadPoolExecutor(copies)).map if side_by_side else map
             )

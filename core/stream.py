@@ -7,7 +7,7 @@ from enum import Enum, auto
 import numpy as np
 
 from capture.crops import Pixels
-from capture.errors import GameAway, Problem
+from capture.errors import GameAway, GameReopened, Problem
 from capture.source import HANDS_OFF, Controls, Source
 from core.macros import Passing, Performer, RelaunchWanted
 from core.policy import Choice, Observation
@@ -157,8 +157,12 @@ class Stream:
     def _reach_play(self) -> Passing[None]:
         profile, performer = self._profile, self._performer
         seed, self._seed = self._seed, None
-        wants_fresh = seed is not None or not profile.leave.steps
-        if self._situation is _Situation.UNWANTED and wants_fresh and self.source.restart(seed):
+        if profile.source.opens_each_game:
+            wants_fresh = self._situation is not _Situation.OPENED
+        else:
+            cannot_leave = seed is not None or not profile.leave.steps
+            wants_fresh = self._situation is _Situation.UNWANTED and cannot_leave
+        if wants_fresh and self.source.restart(seed):
             self._situation = _Situation.OPENED
         match self._situation:
             case _Situation.OPENED:
@@ -271,3 +275,5 @@ class Stream:
         self.health.away = str(away)
         self.in_episode = False
         self.sight = self.verdict = self._open = None
+        if isinstance(away, GameReopened):
+            self._situation = _Situation.OPENED

@@ -72,7 +72,7 @@ class Actor:
         shown = self._engine.streams[0]
         if not shown.sight:
             return b""
-        if self._engine.profile.source.real_time:  # a second grab could make the next step late
+        if not self._engine.profile.source.in_process:  # a second grab would hold up the steps
             return encode(displayable(next(iter(shown.sight.frames.values()))))
         picture = shown.source.picture()
         height = _TILE_WIDTH_PX * picture.shape[0] // picture.shape[1]

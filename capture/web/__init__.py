@@ -1,0 +1,1 @@
+"""The `web` source: a page in a hidden browser, on our clock."""

@@ -1,0 +1,82 @@
+"""The one hidden browser that all copies in a process share, and the thread that talks to it."""
+
+import asyncio
+import os
+import shutil
+import threading
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from typing import Any, ClassVar, TypeVar
+
+from playwright.async_api import Browser, Error, Playwright, async_playwright
+
+from capture.errors import Problem
+from capture.web.site import Site
+
+Result = TypeVar("Result")
+
+_CHANNELS = "chrome", "msedge"
+_PROGRAMS = "chromium", "chromium-browser"
+# A canvas in the graphics card's memory is slow to read.
+_OPTIONS = ["--disable-accelerated-2d-canvas", "--disable-lcd-text", "--enable-unsafe-swiftshader"]
+
+
+class SharedBrowser:
+    _shared: ClassVar["SharedBrowser | None"] = None
+
+    def __init__(self) -> None:
+        self.sites: dict[str, Site] = {}
+        self._users = 0
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+        self._launching = asyncio.Lock()
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+
+    @classmethod
+    @contextmanager
+    def borrowed(cls) -> Iterator["SharedBrowser"]:
+        shared = cls._shared = cls._shared or cls()
+        shared._users += 1
+        try:
+            yield shared
+        finally:
+            shared._users -= 1
+            if not shared._users:
+                cls._shared = None
+                shared._close()
+
+    def run(self, work: Coroutine[Any, Any, Result]) -> Result:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    async def running(self) -> Browser:
+        """Launched at first, and again if it has crashed."""
+        async with self._launching:
+            self._playwright = self._playwright or await async_playwright().start()
+            if not self._browser or not self._browser.is_connected():
+                self._browser = await _launch(self._playwright)
+            return self._browser
+
+    def _close(self) -> None:
+        if self._playwright:
+            self.run(self._playwright.stop())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+
+async def _launch(playwright: Playwright) -> Browser:
+    choices: list[dict[str, Any]] = [{"channel": channel} for channel in _CHANNELS]
+    choices += [{"executable_path": path} for path in map(shutil.which, _PROGRAMS) if path]
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium's sandbox refuses root
+    advice = "Browser games need Chrome, Edge or Chromium. Install one of them."
+    for choice in choices:
+        try:
+            return await playwright.chromium.launch(
+                **choice, args=_OPTIONS, chromium_sandbox=not is_root, handle_sigint=False
+            )
+        except Error as error:
+            if "is not found" not in error.message:
+                advice = f"The browser would not start: {error.message[:600]}"
+    raise Problem(advice)

@@ -1,0 +1,96 @@
+"""The settings of the `web` source."""
+
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from pydantic import Field, TypeAdapter, field_validator
+from typing_extensions import TypedDict
+
+from capture.errors import BadInput
+from capture.settings import HIDDEN
+from capture.source import Setup, Source, SourceSettings
+
+MOST_STORAGE_BYTES = 4_000_000
+
+
+class _StoredOrigin(TypedDict, total=False):
+    origin: str
+    localStorage: list[dict[str, str]]
+    indexedDB: list[Any]
+
+
+class WebSettings(SourceSettings):
+    game_field = "address"
+
+    kind: Literal["web"] = "web"
+    address: str = ""
+    """The game's web address, or a page on this computer."""
+    width: int = Field(800, ge=100, le=3840)
+    """The width of the hidden browser's window. Set it before you draw boxes."""
+    height: int = Field(600, ge=100, le=2160)
+    """The height of the hidden browser's window. Set it before you draw boxes."""
+    loading_ms: int = Field(500, ge=0, le=300_000, title="Loading time")
+    """How long the game needs, once its page has loaded, before it takes keys."""
+    reload: bool = Field(True, title="Reload each game")
+    """Each game begins on a fresh page. Without this the restart is used, which is faster."""
+    delay_ms: int = Field(33, ge=0, le=500, title="Input delay")
+    """Keys arrive about this late, as they do in a real window, so that the agent can play there."""
+    clock: Literal["auto", "ours", "real"] = "auto"
+    """Ours runs as fast as it can. Auto turns to real time if the page moves without ours."""
+    storage: str = Field("", repr=False, max_length=MOST_STORAGE_BYTES, json_schema_extra=HIDDEN)
+    """What each game finds in the page's local storage and IndexedDB, as JSON."""
+
+    @field_validator("address")
+    @classmethod
+    def _holds_from_any_folder(cls, address: str) -> str:
+        address = address.strip().strip('"')  # as Windows copies a path
+        parts = urlsplit(address)
+        if parts.scheme == "file":
+            return url2pathname(parts.path)
+        if "://" in address and (parts.scheme not in ("http", "https") or not parts.hostname):
+            raise ValueError("a web address begins with http:// or https:// and a site's name")
+        path = Path(address).expanduser()
+        return str(path.absolute()) if address and not _is_url(address) and path.exists() else address
+
+    @field_validator("storage")
+    @classmethod
+    def _can_be_restored(cls, storage: str) -> str:
+        TypeAdapter(list[_StoredOrigin]).validate_json(storage or "[]")
+        return storage
+
+    @property
+    def real_time(self) -> bool:  # type: ignore[override]
+        return self.clock == "real"
+
+    @property
+    def opens_each_game(self) -> bool:
+        return self.reload
+
+    @property
+    def risk(self) -> str | None:
+        if _is_url(self.address):
+            return f"open {self.address!r} in a hidden browser"
+        return f"open {self.address!r}, which can read all in its folder" if self.address else None
+
+    def local_page(self) -> Path | None:
+        if _is_url(self.address):
+            return None
+        if not self.address:
+            raise BadInput("Say where the game is: with --game, or as the Address under Game.")
+        path = Path(self.address)
+        page = path / "index.html" if path.is_dir() else path
+        if not page.is_file():
+            raise BadInput(f"There is no page {page}. A web address begins with https://.")
+        return page
+
+    def open(self, setup: Setup) -> Source:
+        self.local_page()
+        from capture.web.source import WebSource  # Playwright is slow to import
+
+        return WebSource(self, setup)
+
+
+def _is_url(address: str) -> bool:
+    return urlsplit(address).scheme in ("http", "https")
