@@ -87,6 +87,7 @@ class Seen(NamedTuple):
     unsure: dict[str, Pixels]  # the crops of numbers that could not be read
     state: str  # such as "Playing"
     away: str
+    remark: str
     sending: bool
     heard: list[Controls]
     score: float | None

@@ -182,6 +182,7 @@ class LiveGame:
                 unsure=_unsure_crops(stream, profile),
                 state=_state(stream),
                 away=stream.health.away,
+                remark=stream.source.remark,
                 sending=sending and profile.source.on_desktop and not stream.health.away,
                 heard=heard,
                 score=stream.score,

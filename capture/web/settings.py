@@ -85,6 +85,11 @@ class WebSettings(SourceSettings):
             raise BadInput(f"There is no page {page}. A web address begins with https://.")
         return page
 
+    def likely_name(self) -> str:
+        if page := self.local_page():
+            return page.parent.name if page.stem == "index" else page.stem
+        return urlsplit(self.address).hostname or ""
+
     def open(self, setup: Setup) -> Source:
         self.local_page()
         from capture.web.source import WebSource  # Playwright is slow to import

@@ -37,7 +37,20 @@ function paint(rect, layers) {
   return easel.getImageData(...rect).data;
 }
 
-/** Adds each of `count` lines of `from` into the lines of `to` that it covers, by its share. */
+function addRow(sums, to, pixels, from, width, red, green, blue) {
+  for (let x = 0; x < width; x++) {
+    const pixel = pixels[from + x];
+    sums[to + x] += red * (pixel & 255) + green * ((pixel >> 8) & 255) + blue * ((pixel >> 16) & 255);
+  }
+}
+
+function addColumn(sums, column, newWidth, rows, x, width, share) {
+  for (let to = column, from = x; to < sums.length; to += newWidth, from += width) {
+    sums[to] += share * rows[from];
+  }
+}
+
+/** Tells `add` of each old line, each new line that it falls in, and its share of that one. */
 function spread(count, newCount, add) {
   const scale = newCount / count;
   for (let line = 0; line < count; line++) {
@@ -48,27 +61,34 @@ function spread(count, newCount, add) {
   }
 }
 
+function withoutAlpha(rgba) {
+  const rgb = new Uint8Array((rgba.length / 4) * 3);
+  for (let from = 0, to = 0; to < rgb.length; from += 4, to += 3) {
+    rgb[to] = rgba[from];
+    rgb[to + 1] = rgba[from + 1];
+    rgb[to + 2] = rgba[from + 2];
+  }
+  return rgb;
+}
+
 /** Averages over areas, as the scaler in capture/crops.py does. */
 function shrink(rgba, [, , width, height], [newWidth, newHeight], colours) {
-  const channels = WEIGHTS[colours];
-  const result = new Uint8ClampedArray(newWidth * newHeight * channels.length);
+  if (colours === "colour" && width === newWidth && height === newHeight) return withoutAlpha(rgba);
+  const channels = WEIGHTS[colours], pixels = new Int32Array(rgba.buffer);
+  const result = new Uint8Array(newWidth * newHeight * channels.length);
   channels.forEach(([red, green, blue], channel) => {
-    const rows = new Float32Array(width * newHeight);
-    spread(height, newHeight, (y, row, share) => {
-      for (let from = y * width * 4, to = row * width, end = to + width; to < end; to++, from += 4) {
-        rows[to] += share * (red * rgba[from] + green * rgba[from + 1] + blue * rgba[from + 2]);
-      }
-    });
-    const cells = new Float32Array(newWidth * newHeight);
-    spread(width, newWidth, (x, column, share) => {
-      for (let y = 0; y < newHeight; y++) cells[y * newWidth + column] += share * rows[y * width + x];
-    });
-    for (let at = 0; at < cells.length; at++) result[at * channels.length + channel] = cells[at];
+    const rows = new Float32Array(width * newHeight), cells = new Float32Array(newWidth * newHeight);
+    spread(height, newHeight, (y, row, share) =>
+      addRow(rows, row * width, pixels, y * width, width, red * share, green * share, blue * share));
+    spread(width, newWidth, (x, column, share) =>
+      addColumn(cells, column, newWidth, rows, x, width, share));
+    for (let at = 0; at < cells.length; at++) result[at * channels.length + channel] = cells[at] + 0.5;
   });
   return result;
 }
 
 function base64(bytes) {
+  if (bytes.toBase64) return bytes.toBase64();
   let text = "";
   for (let at = 0; at < bytes.length; at += 8192) {
     text += String.fromCharCode.apply(null, bytes.subarray(at, at + 8192));

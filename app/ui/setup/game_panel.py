@@ -4,6 +4,7 @@ from app.live.messages import KeepFiles, Rehearse
 from app.ui.setup.panel import Desk, Panel
 from app.ui.widgets import Item, button, hint, row
 from capture.program import ProgramSettings
+from capture.web.settings import WebSettings
 from core.profile.macros import Macro, Relaunch
 
 _ABOUT = {
@@ -12,6 +13,7 @@ _ABOUT = {
     "window": "A window on your desktop. It trains in real time, and only while the game is in "
     "full view and has the keyboard.",
     "program": "Pixel Pupil launches hidden copies of this command, so your desktop stays free.",
+    "web": "Hidden copies of the page train at once, far faster than real time.",
     "atari": "Many copies train at once, far faster than real time. The arrows are the joystick, "
     "Space is fire and F2 starts a new game. When a game ends, its picture stands still.",
 }
@@ -26,16 +28,19 @@ class GamePanel(Panel):
         if not profile.source.on_desktop:
             items.append(button("Open the game afresh", self._relaunch))
         if isinstance(profile.source, ProgramSettings):
-            items += self._preparation(profile.source)
+            items += self._preparation("saved_files")
+        if isinstance(profile.source, WebSettings):
+            items += self._preparation("storage")
         self.lay_out("Game", *items)
 
-    def _preparation(self, source: ProgramSettings) -> list[Item]:
+    def _preparation(self, setting: str) -> list[Item]:
+        is_prepared = bool(getattr(self.bench.profile.source, setting))
         keep = button("Keep its settings", lambda: self.bench.link.send(KeepFiles()))
-        forget = button("Forget them", lambda: self.put(["source", "saved_files"], ""))
-        forget.setEnabled(bool(source.saved_files))
+        forget = button("Forget them", lambda: self.put(["source", setting], ""))
+        forget.setEnabled(is_prepared)
         about = (
             "Every copy starts with the settings that you kept."
-            if source.saved_files
+            if is_prepared
             else "Each copy starts as if newly installed. To change that, press Test by playing, "
             "choose the game's own settings in the picture, and keep them."
         )

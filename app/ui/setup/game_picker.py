@@ -1,4 +1,4 @@
-"""Choosing a game: an open window by its thumbnail, a bundled one, or a command."""
+"""Choosing a game: an open window by its thumbnail, a bundled one, a page or a command."""
 
 import sys
 from contextlib import closing
@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
+    QFileDialog,
     QFormLayout,
     QLineEdit,
     QListWidget,
@@ -28,6 +29,7 @@ from capture.practice import PracticeSettings
 from capture.program import ProgramSettings
 from capture.sources import AnySource
 from capture.thumbnails import thumbnails
+from capture.web.settings import WebSettings
 from capture.window import WindowSettings
 from core.profile.storage import explain
 from resources.games import GAMES
@@ -39,7 +41,7 @@ class GamePicker(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Pick a game")
-        self.resize(720, 480)
+        self.resize(720, 520)
         self.picked: tuple[AnySource, str] | None = None
         """The source, and a name for its profile."""
         self._games: list[tuple[AnySource, str]] = []
@@ -77,6 +79,10 @@ class GamePicker(QDialog):
 
     def _others(self) -> QFormLayout:
         form = QFormLayout()
+        address = QLineEdit(placeholderText="Its address, or a page on this computer")
+        address.returnPressed.connect(lambda: self._open_page(address.text()))
+        opening = button("Open", lambda: self._open_page(address.text()))
+        form.addRow("A browser game", row(address, button("Browse…", self._browse), opening, grow=address))
         if games := atari_games():
             titles = QComboBox()
             titles.addItems([game.replace("_", " ").title() for game in games])
@@ -91,6 +97,20 @@ class GamePicker(QDialog):
             launch = button("Launch", lambda: self._launch(command.text()))
             form.addRow("Hidden copies of a program", row(command, launch, grow=command))
         return form
+
+    def _browse(self) -> None:
+        path, _ = QFileDialog.getOpenFileName(self, "Open a page", "", "Pages (*.html *.htm)")
+        if path:
+            self._open_page(path)
+
+    def _open_page(self, address: str) -> None:
+        try:
+            source = WebSettings(address=address)
+            self._pick(source, source.likely_name())
+        except ValidationError as error:
+            self._banner.say(explain(error))
+        except Problem as problem:
+            self._banner.say(str(problem))
 
     def _launch(self, command: str) -> None:
         try:

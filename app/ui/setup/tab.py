@@ -209,7 +209,7 @@ class SetupTab(QWidget):
     def _show_live(self, seen: Seen) -> None:
         self._seen = seen
         self._show_boxes(captions_only=True)
-        self._banner.say(seen.away or self._warning(self.bench.picture))
+        self._banner.say(seen.away or self._warning(self.bench.picture) or seen.remark)
         self.panel.show_live(seen)
         self.sending_keys.emit(seen.sending)
 
