@@ -18,7 +18,6 @@ LONGEST_GAME_FRAMES = 8_000
 HELD_FRAMES = 8  # of each random action
 # The picture may lag the emulator's score, so a crop counts only where the score stood still.
 STILL_FRAMES = 4
-PLAY_ROWS = (55, 105)  # no game here shows its score between them
 PLAY_CROPS = 40
 MOST_SCORED = 80  # or a game whose score cycles through colours would outweigh all others
 
@@ -45,13 +44,14 @@ def played(game: str, title: Title, seed: int = 0) -> Crops:
             _write_a_score(emulator, title.score_bytes, chance)
         if count % HELD_FRAMES == 0:
             action = actions[chance.integers(len(actions))]
-        score += emulator.act(action)
+        reward = emulator.act(action)
+        score += max(-reward, 0) if title.is_the_rivals else reward
         frame = emulator.getScreenRGB()
         recent.append((box.of(frame).copy(), score))
         if len(recent) == recent.maxlen and all(then == score for _, then in recent):
             seen.setdefault(recent[STILL_FRAMES][0].tobytes(), recent[STILL_FRAMES])
         if count % (frames // PLAY_CROPS // 3) == 0:
-            x, y = chance.integers(frame.shape[1] - box.width), chance.integers(*PLAY_ROWS)
+            x, y = chance.integers(frame.shape[1] - box.width), chance.integers(*title.play_rows)
             play.append(box._replace(x=int(x), y=int(y)).of(frame).copy())
         if emulator.game_over():
             emulator.reset_game()

@@ -84,10 +84,10 @@ def differences(shapes: NDArray[np.float32], glyph: Glyph) -> NDArray[np.float32
     return cast("NDArray[np.float32]", np.abs(shapes - glyph.shape).max(axis=-1))
 
 
-def are_one_sign(one: Glyph, other: Glyph) -> bool:
+def are_one_sign(one: Glyph, other: Glyph, most_apart: float = NEAR) -> bool:
     if one.mark or other.mark:
         return one.mark == other.mark
-    return bool(differences(one.shape, other) <= NEAR)
+    return bool(differences(one.shape, other) <= most_apart)
 
 
 def digit_width_px(glyphs: Sequence[Glyph]) -> float:

@@ -14,6 +14,9 @@ _THOUSANDS = re.compile(rf"(?:\d{LOOSE}?){{0,2}}\d(?:[{SPACE}{LOOSE}]\d(?:{LOOSE
 
 
 def joined(writing: Writing, line: Line, texts: Sequence[str]) -> str:
+    at_rim = any(map(writing.at_top_or_bottom, line.glyphs))
+    if at_rim and all(glyph.is_solid for glyph in line.glyphs):
+        return UNKNOWN  # stripes, and not a row of ones
     texts = [
         UNKNOWN if _may_be_cut(writing, line, glyph, text) else text
         for glyph, text in zip(line.glyphs, texts, strict=True)

@@ -47,7 +47,10 @@ class Lesson(NamedTuple):
         start, end = self.start, len(line.glyphs) - (len(self.line.glyphs) - self.end)
         own = self.line.glyphs[:start] + self.line.glyphs[self.end :]
         others = line.glyphs[:start] + line.glyphs[end:]
-        if end <= start or not all(map(are_one_sign, own, others)):
+        # One sign proves little: a $ is much like an 8.
+        most_apart = NEAR if len(own) > 2 else TWINS
+        pairs = zip(own, others, strict=False)
+        if end <= start or not all(are_one_sign(*pair, most_apart) for pair in pairs):
             return None
         return line.part(start, end)
 

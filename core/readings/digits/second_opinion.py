@@ -22,7 +22,8 @@ def uncleaned_text(pixels: Pixels, line: Line, expected_digits: str) -> str:
     window = _surroundings(pixels, line)
     stretch = min(0.55 * line.height_px / digit_width_px(line.glyphs), 1)
     text = text_of(window, stretch)
-    if digits_in(text) == expected_digits or "%" in text:
+    is_gibberish = sum(not character.isascii() for character in text) > 1
+    if digits_in(text) == expected_digits or "%" in text or is_gibberish:
         return text
     # The model stumbles over stripes, and over colours of like brightness.
     soft = cv2.GaussianBlur(window, (0, 0), line.height_px / 14)

@@ -13,6 +13,8 @@ from core.readings.digits.notation import UNKNOWN, digits_in
 from core.readings.digits.second_opinion import agree, seconded, uncleaned_text, with_currency
 from core.readings.digits.writing import Writing
 
+_NEVER = Trust.CERTAIN + 1
+
 
 class Transcriber:
     def __init__(self, course: Course) -> None:
@@ -36,7 +38,7 @@ class Transcriber:
         likeliest = [taught or guess.text for taught, guess in zip(known, guessed, strict=True)]
         expected = digits_in("".join(likeliest))
         uncleaned = uncleaned_text(pixels, line, expected) if expected else ""
-        least = self._least_trust(writing, line)
+        least = self._least_trust(writing, line, guessed)
         guessed = [
             _weighed(guess, least if is_seconded else max(least, Trust.CERTAIN))
             for guess, is_seconded in zip(guessed, seconded(likeliest, uncleaned), strict=True)
@@ -63,15 +65,20 @@ class Transcriber:
             self._heights.add(_height(writing, line))
         return joined(writing, line, texts)
 
-    def _least_trust(self, writing: Writing, line: Line) -> int:
-        """Many a sprite looks like a digit, so a lone one must be as tall as earlier numbers."""
+    def _least_trust(self, writing: Writing, line: Line, guessed: list[Guess]) -> int:
+        """Many a sprite looks like a digit, so a lone one has more to prove."""
+        trusted = "".join(guess.text for guess in guessed if guess.trust)
+        is_among_litter = not writing.is_clean and not all(guess.trust for guess in guessed)
+        if is_among_litter and sum(map(str.isalnum, trusted)) <= 2:
+            return _NEVER
         if sum(not glyph.mark for glyph in line.glyphs) > 1:
             return Trust.LIKELY
-        if not self._heights:
-            return Trust.SURE
-        height = _height(writing, line)
-        is_as_tall = any(0.8 <= height / other <= 1.25 for other in self._heights)
-        return Trust.LIKELY if is_as_tall else Trust.CERTAIN + 1
+        if self._heights:
+            height = _height(writing, line)
+            is_as_tall = any(0.8 <= height / other <= 1.25 for other in self._heights)
+            return Trust.LIKELY if is_as_tall else _NEVER
+        # Most games begin at 0, before there is any height to go by.
+        return Trust.SURE if writing.is_clean or trusted == "0" else Trust.CERTAIN
 
     def _settled(self, writing: Writing, glyph: Glyph, taught: str | None, guess: Guess) -> str:
         is_sure, is_certain = guess.trust >= Trust.SURE, guess.trust is Trust.CERTAIN
