@@ -90,7 +90,8 @@ class Transcriber:
             match = self._font.nearest(glyph, writing.size)
             if match.is_near and match.text == guess.text:
                 return guess.text
-            if guess.text in self._font and match.text != guess.text and not is_certain:
+            is_plain_to_see = is_certain and writing.is_clean
+            if guess.text in self._font and match.text != guess.text and not is_plain_to_see:
                 return UNKNOWN  # the user has shown this digit, and it looks otherwise
         # A busy background makes bars of its own, and fills the gaps between digits.
         may_be_made_up = not writing.is_clean and (guess.text == "1" or len(guess.text) > 1)
