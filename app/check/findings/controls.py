@@ -14,7 +14,7 @@ from core.profile.model import Profile
 from core.steps import Ending
 
 _LONG_LATENCY_MS = 200
-_MANY_TRIES = 100
+_MANY_TRIES = 50
 _STEADY_SCORING = 3  # separate gains
 _HIGH_SCORING = 10
 _OUTLASTS = 3  # times the length of a random game
