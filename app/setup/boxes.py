@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from app.setup import uses
 from app.setup.edits import GOOD_MATCH, likely_check, replaced, rewritten, sized, with_screen
 from capture.crops import Pixels, Rect, scale, size_of
 from capture.errors import BadInput
 from core.following import Follower
-from core.profile.macros import Macro
-from core.profile.model import CONDITIONS, MACROS, Box, Profile
-from core.profile.rules import ChangeReward
+from core.profile.model import Box, Profile
+from core.profile.rules import ChangeReward, Group, Reward
 from core.profile.views import View
 from core.readings import AnyReading
-from core.readings.colour import BarReading, ColourReading
+from core.readings.colour import BarReading, ColourReading, OfOneColour
 from core.readings.motion import MotionReading
 from core.readings.number import NumberReading
 from core.readings.picture import PictureReading
@@ -74,46 +74,38 @@ def add_box(profile: Profile, rect: Rect, role: Role, picture: Pixels) -> tuple[
     """`picture` is the whole game, as the user saw it while drawing."""
     profile, name = sized(profile, picture), _unused_name(profile, role)
     profile = profile.changed(boxes=profile.boxes | {name: Box.of(rect)})
-    return _given_role(profile, name, role, picture), name
+    part = _new_part(name, role, rect, pixels_in(profile, name, picture))
+    return _with_job(with_part(profile, name, part), name, role), name
 
 
 def change_role(profile: Profile, box: str, role: Role, picture: Pixels) -> tuple[Profile, str]:
-    """A box that told of the game's end goes on doing so, in its new way."""
-    rect, was_ending = profile.boxes[box].rect, ends_the_game(profile, box)
-    name = box
-    if re.fullmatch(rf"{role_of(profile, box)}( \d+)?", box) and not was_ending:
-        name = _unused_name(remove_box(profile, box), role)
-    profile = remove_box(profile, box)
-    profile = profile.changed(boxes=profile.boxes | {name: Box.of(rect)})
-    profile = _given_role(profile, name, role, picture)
-    if was_ending and role not in (Role.VIEW, Role.SCORE):
-        profile = profile.changed(game_over=likely_check(name, profile.readings[name]))
-    return profile, name
+    """Its rules stay wherever the new role can serve them, and so does what it was taught."""
+    old_role = role_of(profile, box)
+    new = _new_part(box, role, profile.boxes[box].rect, pixels_in(profile, box, picture))
+    match part_in(profile, box):
+        case (name, old) if not isinstance(old, View) and not isinstance(new, View):
+            profile = _without_job(profile, name, old_role, role)
+            profile = _with_job(_with_other_reading(profile, name, new), name, role)
+        case _:
+            unused = remove_box(profile, box)
+            placed = profile.boxes | unused.boxes | {box: Box.of(profile.boxes[box].rect)}
+            profile = _with_job(with_part(unused.changed(boxes=placed), box, new), box, role)
+    is_named_for_role = re.fullmatch(rf"{old_role}( \d+)?", box)
+    if not is_named_for_role or (old_role is Role.GAME_OVER and ends_the_game(profile, box)):
+        return profile, box
+    name = _unused_name(profile, role)
+    return rename_box(profile, box, name), name
 
 
 def remove_box(profile: Profile, box: str) -> Profile:
     """Whatever depends on it goes too."""
-    readings = {name: part for name, part in profile.readings.items() if part.box != box}
-
-    def still_works(rule: Any) -> bool:
-        return rule is not None and set(rule.readings()) <= set(readings)
-
-    def pruned(macro: Macro) -> Macro:
-        return macro.changed(steps=[s for s in macro.steps if still_works(Macro(steps=(s,)))])
-
+    for name, reading in profile.readings.items():
+        if reading.box == box:
+            profile = uses.without_uses(_unfollowed(profile, name), name)
     return profile.changed(
-        boxes={
-            name: kept if kept.follows in readings else Box.of(kept.rect)
-            for name, kept in profile.boxes.items()
-            if name != box
-        },
+        boxes={name: kept for name, kept in profile.boxes.items() if name != box},
         views={name: view for name, view in profile.views.items() if view.box != box},
-        readings=readings,
-        score=profile.score if profile.score in readings else None,
-        rewards=tuple(filter(still_works, profile.rewards)),
-        prompts=[pruned(prompt) for prompt in profile.prompts if still_works(prompt.when)],
-        **{name: pruned(getattr(profile, name)) for name in MACROS},
-        **{name: None for name in CONDITIONS if not still_works(getattr(profile, name))},
+        readings={name: kept for name, kept in profile.readings.items() if kept.box != box},
     )
 
 
@@ -201,15 +193,46 @@ def colour_name(rgb: Pixels) -> str:
     return "#" + rgb.tobytes().hex()
 
 
-def _given_role(profile: Profile, name: str, role: Role, picture: Pixels) -> Profile:
-    part = _new_part(name, role, profile.boxes[name].rect, pixels_in(profile, name, picture))
-    profile = with_part(profile, name, part)
+def _with_job(profile: Profile, name: str, role: Role) -> Profile:
+    """Two roles stand for a rule as well as a reading."""
     if role is Role.SCORE:
-        reward = ChangeReward(kind="rises", reading=name)
-        return profile.changed(score=name, rewards=(*profile.rewards, reward))
-    if role is Role.GAME_OVER:
-        return profile.changed(game_over=likely_check(name, profile.readings[name]))
+        is_paid = any(_pays_for_rises(rule, name) for rule in profile.rewards)
+        added = [] if is_paid else [ChangeReward(kind="rises", reading=name)]
+        return profile.changed(score=name, rewards=(*profile.rewards, *added))
+    if role is Role.GAME_OVER and not ends_the_game(profile, profile.readings[name].box):
+        ending, other = likely_check(name, profile.readings[name]), profile.game_over
+        return profile.changed(game_over=Group(kind="any", of=(other, ending)) if other else ending)
     return profile
+
+
+def _without_job(profile: Profile, name: str, role: Role | None, new_role: Role) -> Profile:
+    """A box that told of the game's end goes on doing so, unless its new role says otherwise."""
+    if role is Role.SCORE:
+        rewards = [rule for rule in profile.rewards if not _pays_for_rises(rule, name)]
+        return profile.changed(score=None, rewards=rewards)
+    if new_role is Role.SCORE or (role, new_role) == (Role.GAME_OVER, Role.SCREEN):
+        return profile.changed(game_over=uses.without_reading(profile.game_over, name))
+    return profile
+
+
+def _pays_for_rises(rule: Reward, name: str) -> bool:
+    return isinstance(rule, ChangeReward) and (rule.kind, rule.reading) == ("rises", name)
+
+
+def _with_other_reading(profile: Profile, name: str, new: AnyReading) -> Profile:
+    old = profile.readings[name]
+    if old.kind == new.kind:
+        return profile
+    if isinstance(old, OfOneColour) and isinstance(new, OfOneColour):
+        new = new.changed(colour=old.colour, tolerance=old.tolerance)
+    return with_part(uses.adapted(_unfollowed(profile, name), name, new), name, new)
+
+
+def _unfollowed(profile: Profile, leader: str) -> Profile:
+    boxes = profile.boxes.items()
+    return profile.changed(
+        boxes={n: Box.of(b.rect) if b.follows == leader else b for n, b in boxes}
+    )
 
 
 def _new_part(box: str, role: Role, rect: Rect, pixels: Pixels) -> View | AnyReading:

@@ -1,18 +1,20 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from app.live.hands import PersonsHands
-from app.setup import boxes, edits
+from app.setup import boxes, edits, uses
 from app.setup.boxes import Role
 from app.setup.draft import Draft
 from app.setup.dragging import MOVE, Grip, dragged, grip_at
 from app.setup.recorder import MacroRecorder
+from app.setup.sentences import condition_in_words
 from capture.crops import Rect
 from capture.errors import BadInput
 from capture.source import Controls
 from core.profile.macros import Click, Drag, Press, Wait
-from core.profile.storage import load_profile
+from core.profile.storage import bundled_profiles, load_profile
 from resources.games.bounce_art import court
 
 BOUNCE = load_profile("bounce")
@@ -117,3 +119,56 @@ def test_a_suggested_threshold_follows_the_examples_but_a_typed_one_stays():
     assert suggested == screen.suggested_threshold() > 0.5
     typed = edits.replaced(profile, ["game_over", "value"], 0.9)
     assert edits.with_screen(typed, name, screen).game_over.value == 0.9
+
+
+def test_a_joined_condition_keeps_its_other_parts_when_a_box_goes():
+    gone = {"kind": "below", "reading": "Lives", "value": 0.01}
+    either = {"kind": "any", "of": [gone, BOUNCE.game_over]}
+    steps = [{"kind": "press", "keys": ["y"], "only_if": either}]
+    profile = BOUNCE.changed(game_over=either, restart={"steps": steps})
+    assert uses.topics_using(profile, "Lives") == ["Rewards", "Game over", "Restart"]
+    profile = boxes.remove_box(profile, "Lives")
+    assert profile.game_over == profile.restart.steps[0].only_if == BOUNCE.game_over
+
+
+def test_a_new_role_keeps_the_rules_the_colour_and_the_place_in_the_list():
+    profile, _ = boxes.change_role(BOUNCE, "Lives", Role.BAR, court(0, 3))
+    assert (profile.rewards, profile.life_lost) == (BOUNCE.rewards, BOUNCE.life_lost)
+    assert profile.readings["Lives"].colour == BOUNCE.readings["Lives"].colour
+    assert list(profile.boxes) == list(BOUNCE.boxes)
+
+
+def test_a_game_that_ends_when_a_picture_goes_still_does_with_words_for_it():
+    absent = {"kind": "below", "reading": "Game over", "value": 0.3, "for_ms": 1500}
+    profile = BOUNCE.changed(game_over=absent)
+    profile, _ = boxes.change_role(profile, "Game over", Role.TEXT, court(0, 0))
+    assert condition_in_words(profile, profile.game_over) == "Game over does not show for 1.5 s"
+
+
+def test_taught_digits_outlast_a_change_between_score_and_number():
+    taught = BOUNCE.readings["Score"].taught(boxes.pixels_in(BOUNCE, "Score", court(7, 3)), "7")
+    profile = boxes.with_part(BOUNCE, "Score", taught)
+    profile, name = boxes.change_role(profile, "Score", Role.NUMBER, court(0, 3))
+    assert (name, profile.score, profile.rewards) == ("Number", None, BOUNCE.rewards[1:])
+    profile, name = boxes.change_role(profile, name, Role.SCORE, court(0, 3))
+    assert profile.readings["Score"] == taught and set(profile.rewards) == set(BOUNCE.rewards)
+
+
+def test_a_second_game_over_box_joins_the_first_and_can_become_a_plain_screen():
+    profile, name = boxes.add_box(BOUNCE, Rect(9, 99, 50, 50), Role.GAME_OVER, court(0, 0))
+    assert profile.game_over.kind == "any" and profile.game_over.of[0] == BOUNCE.game_over
+    profile, name = boxes.change_role(profile, name, Role.SCREEN, court(0, 0))
+    assert name == boxes.role_of(profile, name) == "Screen"
+    assert profile.game_over == BOUNCE.game_over
+
+
+@pytest.mark.parametrize("example", bundled_profiles())
+def test_every_box_of_an_example_can_go_or_take_any_role(example):
+    profile = load_profile(example)
+    picture = np.zeros((*reversed(profile.size), 3), np.uint8)
+    for box in profile.boxes:
+        assert box not in boxes.remove_box(profile, box).boxes
+        for role in set(Role) - {boxes.role_of(profile, box)}:
+            changed, name = boxes.change_role(profile, box, role, picture)
+            is_ending = role is Role.SCREEN and boxes.ends_the_game(changed, name)
+            assert boxes.role_of(changed, name) is (Role.GAME_OVER if is_ending else role)

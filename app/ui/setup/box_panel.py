@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QFormLayout
 
 from app.live.messages import Inspected, Seen
-from app.setup import boxes, edits
+from app.setup import boxes, edits, uses
 from app.setup.boxes import Role
 from app.ui.picture import Picture
 from app.ui.setup.meter import Meter
@@ -76,7 +76,10 @@ class BoxPanel(Panel):
         delete = button(
             "Delete this box", lambda: self.bench.edit(lambda p: boxes.remove_box(p, box))
         )
-        self.lay_out("Box", basics, about, *self.details()).addWidget(delete)
+        layout = self.lay_out("Box", basics, about, *self.details())
+        if topics := uses.topics_using(self.bench.profile, self.part):
+            layout.addWidget(hint(f"Deleting it takes its rules out of: {', '.join(topics)}."))
+        layout.addWidget(delete)
 
     def details(self) -> list[Item]:
         return []
@@ -86,8 +89,11 @@ class BoxPanel(Panel):
         self.bench.edit_box(lambda profile: (boxes.rename_box(profile, self.box, name), name))
 
     def _change_role(self, role: str) -> None:
-        picture = self.bench.picture
-        if picture is not None and role != boxes.role_of(self.bench.profile, self.box):
+        if role == boxes.role_of(self.bench.profile, self.box):
+            return
+        if (picture := self.bench.picture) is None:
+            self.bench.refused.emit("A box can change its role only while the game is showing.")
+        else:
             self.bench.edit_box(lambda p: boxes.change_role(p, self.box, Role(role), picture))
 
 
