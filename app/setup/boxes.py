@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from app.setup import uses
+from app.setup.dragging import MOVE, dragged
 from app.setup.edits import GOOD_MATCH, likely_check, replaced, rewritten, sized, with_screen
-from capture.crops import Pixels, Rect, scale, size_of
+from capture.crops import Pixels, Point, Rect, scale, size_of
 from capture.errors import BadInput
 from core.following import Follower
+from core.pictures import embedded
 from core.profile.model import Box, Profile
 from core.profile.rules import ChangeReward, Group, Reward
 from core.profile.views import View
@@ -111,30 +113,47 @@ def remove_box(profile: Profile, box: str) -> Profile:
 
 def move_box(profile: Profile, box: str, rect: Rect, picture: Pixels) -> Profile:
     before = profile.boxes[box].rect
-    pixels_before = pixels_in(profile, box, picture)
-    profile = replaced(profile, ["boxes", box], profile.boxes[box].changed(**rect._asdict()))
+    moved = replaced(profile, ["boxes", box], profile.boxes[box].changed(**rect._asdict()))
     match part_in(profile, box):
+        case (_, ScreenReading() as screen) if screen.other or len(screen.showing) > 1:
+            raise BadInput(
+                f"The examples of “{box}” fit only where it is. Forget them first, then move it."
+            )
         case (_, PictureReading(measure="match") | ScreenReading() as reading):
-            if (reading.reader()(pixels_before) or 0) < GOOD_MATCH:
+            if (reading.reader()(pixels_in(profile, box, picture)) or 0) < GOOD_MATCH:
                 raise BadInput(
                     f"Moving “{box}” takes its picture again, and that picture is not showing now. "
                     "Move it while it shows, or draw a new box."
                 )
-            return retake_picture(profile, box, picture)
+            return retake_picture(moved, box, picture)
         case (name, View() as view) if _size(view) == _size(View.fitted(box, before)):
             width, height = _size(View.fitted(box, rect))
-            return with_part(profile, name, view.changed(width=width, height=height))
-    return profile
+            return with_part(moved, name, view.changed(width=width, height=height))
+    return moved
 
 
 def retake_picture(profile: Profile, box: str, picture: Pixels) -> Profile:
-    pixels, rect = pixels_in(profile, box, picture), profile.boxes[box].rect
+    """From the whole of the box."""
+    pixels = pixels_in(profile, box, picture)
     match part_in(profile, box):
         case (name, ScreenReading()):
             return with_screen(profile, name, ScreenReading.of(box, pixels))
-        case (name, _):
-            return with_part(profile, name, PictureReading.of(box, pixels, (rect.x, rect.y)))
+        case (name, PictureReading() as old):
+            new = old.changed(picture=embedded(pixels), origin=profile.boxes[box].rect[:2])
+            return with_part(profile, name, new)
     return profile
+
+
+def look_for(profile: Profile, reading: str, rect: Rect, picture: Pixels) -> Profile:
+    """Another picture for a reading that searches its box. What follows it stays where it is."""
+    followers = {name: box for name, box in profile.boxes.items() if box.follows == reading}
+    placed = {
+        name: box.changed(**box.rect.moved(*_offset(profile, box, picture))._asdict())
+        for name, box in followers.items()
+    }
+    pixels = embedded(_pixels_at(profile, rect, picture))
+    new = profile.readings[reading].changed(picture=pixels, origin=rect[:2])
+    return with_part(profile.changed(boxes=profile.boxes | placed), reading, new)
 
 
 def leaders(profile: Profile, box: str) -> list[str]:
@@ -149,17 +168,14 @@ def leaders(profile: Profile, box: str) -> list[str]:
 def follow(profile: Profile, box: str, leader: str | None, picture: Pixels) -> Profile:
     """The box stays where it is now, wherever the picture to follow has got to."""
     assert profile.size
-    game = scale(picture, profile.size)
-
-    def offset(followed: str | None) -> tuple[int, int]:
-        if followed is None:
-            return 0, 0
-        follower = Follower(profile, profile.boxes[box].changed(follows=followed))
-        follower.cut(follower.reach.of(game))
-        return follower.offset
-
-    (old_x, old_y), (new_x, new_y) = offset(profile.boxes[box].follows), offset(leader)
-    rect = profile.boxes[box].rect.moved(old_x - new_x, old_y - new_y)
+    old = profile.boxes[box]
+    dx, dy = _offset(profile, old.changed(follows=leader), picture)
+    rect = old.rect.moved(*_offset(profile, old, picture)).moved(-dx, -dy)
+    if rect.overlap(Rect(0, 0, *profile.size)) != rect:
+        raise BadInput(
+            f"“{leader or old.follows}” is too far from where its picture was taken. "
+            "Select it, and take the picture again."
+        )
     return replaced(profile, ["boxes", box], Box.of(rect).changed(follows=leader))
 
 
@@ -184,13 +200,31 @@ def with_part(profile: Profile, name: str, part: View | AnyReading) -> Profile:
 
 
 def pixels_in(profile: Profile, box: str, picture: Pixels) -> Pixels:
-    """At the size that the box was drawn in."""
-    rect = profile.boxes[box].rect
-    return scale(rect.rescaled(profile.size, size_of(picture)).of(picture), rect.size)
+    """From where the box has got to, at the size that it was drawn in."""
+    assert profile.size
+    placed = profile.boxes[box]
+    dx, dy = _offset(profile, placed, picture)
+    return _pixels_at(
+        profile, dragged(placed.rect, MOVE, dx=dx, dy=dy, within=profile.size), picture
+    )
 
 
 def colour_name(rgb: Pixels) -> str:
     return "#" + rgb.tobytes().hex()
+
+
+def _pixels_at(profile: Profile, rect: Rect, picture: Pixels) -> Pixels:
+    return scale(rect.rescaled(profile.size, size_of(picture)).of(picture), rect.size)
+
+
+def _offset(profile: Profile, box: Box, picture: Pixels) -> Point:
+    """How far it has moved with the picture that it follows."""
+    if box.follows is None:
+        return 0, 0
+    assert profile.size
+    follower = Follower(profile, box)
+    follower.cut(follower.reach.of(scale(picture, profile.size)))
+    return follower.offset
 
 
 def _with_job(profile: Profile, name: str, role: Role) -> Profile:

@@ -55,7 +55,9 @@ class MacroRecorder:
         return click_or_drag(start, end or start).changed(button=chord[0].removeprefix("mouse_"))
 
 
+def is_drag(start: Point, end: Point) -> bool:
+    return math.dist(start, end) >= _SHORTEST_DRAG_PX
+
+
 def click_or_drag(start: Point, end: Point) -> Click | Drag:
-    return (
-        Click(at=start) if math.dist(start, end) < _SHORTEST_DRAG_PX else Drag(start=start, end=end)
-    )
+    return Drag(start=start, end=end) if is_drag(start, end) else Click(at=start)

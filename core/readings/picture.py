@@ -111,7 +111,8 @@ class PictureReading(Reading):
 
     def inspect(self, pixels: Pixels) -> Inspection:
         if self.measure == "match":
-            return Inspection(pixels)
+            warning = "The picture is another size than the box. Choose Search, or take it again."
+            return Inspection(pixels, warning * (size_of(pixels) != size_of(self.pixels())))
         finder, mask = Finder(self.pixels(), self.least_match), np.zeros_like(pixels[..., 0])
         for found in finder.find_all(pixels, _MOST_COUNTED if self.measure == "count" else 1):
             found.of(mask)[:] = 1

@@ -172,3 +172,30 @@ def test_every_box_of_an_example_can_go_or_take_any_role(example):
             changed, name = boxes.change_role(profile, box, role, picture)
             is_ending = role is Role.SCREEN and boxes.ends_the_game(changed, name)
             assert boxes.role_of(changed, name) is (Role.GAME_OVER if is_ending else role)
+
+
+def test_a_nudge_does_not_throw_away_the_examples_of_a_screen():
+    profile, name = boxes.change_role(BOUNCE, "Game over", Role.GAME_OVER, court(0, 0))
+    screen = profile.readings[name].taught([court(0, 3)], showing=False)
+    profile = edits.with_screen(profile, name, screen)
+    with pytest.raises(BadInput, match="Forget them first"):
+        boxes.move_box(profile, name, profile.boxes[name].rect.moved(1, 0), court(0, 0))
+
+
+def test_a_search_takes_another_picture_and_what_follows_it_stays_put():
+    def game(x):
+        pixels = np.zeros((408, 480, 3), np.uint8)
+        pixels[100:120, x : x + 60] = np.random.default_rng(0).integers(0, 256, (20, 60, 3))
+        return pixels
+
+    profile, label = boxes.add_box(BOUNCE, Rect(50, 100, 20, 20), Role.PICTURE, game(50))
+    profile = edits.replaced(profile, ["readings", label, "measure"], "across")
+    profile = boxes.move_box(profile, label, Rect(0, 90, 400, 40), game(50))
+    profile, value = boxes.add_box(profile, Rect(80, 100, 30, 20), Role.NUMBER, game(50))
+    profile = boxes.follow(profile, value, label, game(50))
+    digits = boxes.pixels_in(profile, value, game(50))
+    assert (boxes.pixels_in(profile, value, game(200)) == digits).all()
+
+    profile = boxes.look_for(profile, label, Rect(205, 102, 12, 12), game(200))
+    assert profile.readings[label].measure == "across"
+    assert (boxes.pixels_in(profile, value, game(90)) == digits).all()

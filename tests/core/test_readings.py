@@ -95,3 +95,8 @@ def test_a_screen_taught_by_example_is_told_from_play_with_other_things_behind_i
     assert all((read(frame(over)) > threshold) == over for over in [True, False] * 100)
     assert not screen.inspect(frame(True)).warning
     assert screen.taught([frame(True)], showing=False).inspect(frame(True)).warning
+
+
+def test_matching_a_small_picture_against_the_box_that_it_searched_is_warned_of():
+    assert "Choose Search" in ICON.inspect(scene((0, 0))).warning
+    assert not ICON.inspect(ICON.pixels()).warning

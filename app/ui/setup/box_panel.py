@@ -23,7 +23,7 @@ from app.ui.widgets import (
     text_field,
     tick,
 )
-from capture.crops import Pixels, Point
+from capture.crops import Pixels, Point, Rect, union
 from core.profile.model import Profile
 from core.readings.picture import PictureReading
 from core.readings.reading import Question
@@ -194,8 +194,24 @@ class ColourPanel(ReadingPanel):
 
 
 class PicturePanel(ReadingPanel):
-    def teaching(self) -> list[Item]:
-        reading, wanted = self.bench.profile.readings[self.part], small_picture(48)
+    @property
+    def _reading(self) -> PictureReading:
+        reading = self.bench.profile.readings[self.part]
         assert isinstance(reading, PictureReading)
-        wanted.show_pixels(reading.pixels())
+        return reading
+
+    def teaching(self) -> list[Item]:
+        wanted = small_picture(48)
+        wanted.show_pixels(self._reading.pixels())
         return ["Looking for", wanted, button("Take the picture again", self.retake)]
+
+    def retake(self) -> None:
+        if self._reading.measure == "match":
+            super().retake()
+        else:
+            self.ask_for_drag("Drag tightly round what it is to look for.", self._look_for)
+
+    def _look_for(self, corner: Point, opposite: Point) -> None:
+        rect, picture = union([Rect(*corner, 1, 1), Rect(*opposite, 1, 1)]), self.bench.picture
+        assert picture is not None
+        self.bench.edit(lambda profile: boxes.look_for(profile, self.part, rect, picture))

@@ -115,7 +115,7 @@ class ControlsPanel(Panel):
                 kind, **{"at": end} if kind == "click" else {"start": start, "end": end}
             )
 
-        self.ask_for_place(request, take)
+        (self.ask_for_place if kind == "click" else self.ask_for_drag)(request, take)
 
     def _add_pointer(self, kind: str, **settings: object) -> None:
         groups = (a.group for a in self.bench.profile.actions if not isinstance(a, KeyAction))

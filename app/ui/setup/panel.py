@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QFormLayout, QWidget
 
 from app.live.messages import Inspected, Seen
 from app.setup import edits
 from app.setup.edits import Path
+from app.setup.recorder import is_drag
 from app.ui.form import add_fields
 from app.ui.setup.bench import Bench
 from app.ui.setup.conditions import ConditionEditor
@@ -34,6 +36,7 @@ class Panel(QWidget):
         self.bench, self.preview, self.hands = desk
         self.editing_in_place = False
         self.request = Banner()
+        QShortcut(QKeySequence.StandardKey.Cancel, self, self._stop_asking)
 
     def lay_out(self, title: str, *items: Item) -> QBoxLayout:
         layout = column(label(title, "heading"), self.request, *items, STRETCH)
@@ -88,12 +91,25 @@ class Panel(QWidget):
         """`take` gets the start and the end of the user's next drag or click on the picture."""
 
         def placed(start: Point, end: Point) -> None:
-            self.preview.placing = None
-            self.request.say("")
+            self._stop_asking()
             take(start, end)
 
         self.preview.placing = placed
-        self.request.say(request)
+        self.request.say(f"{request} Escape cancels.")
+
+    def ask_for_drag(self, request: str, take: Callable[[Point, Point], object]) -> None:
+        def placed(start: Point, end: Point) -> None:
+            if is_drag(start, end):
+                take(start, end)
+            else:
+                self.ask_for_drag(request, take)
+
+        self.ask_for_place(request, placed)
+
+    def _stop_asking(self) -> None:
+        if self.preview.placing:
+            self.preview.placing = None
+            self.request.say("")
 
     def places(self) -> list[Point]:
         """Points to mark on the picture while this panel shows."""
