@@ -129,3 +129,21 @@ def test_a_window_is_picked_by_its_thumbnail(user, desktop):
     user.wait(lambda: setup.bench.profile.name == title)
     user.wait(lambda: setup.preview.pixels is not None and setup.preview.pixels[-9, -9, 0] == 255)
     assert setup.bench.profile.missing() == "a view, an action and a reward"
+
+
+def test_a_recording_ends_a_check_and_is_kept_when_the_user_moves_on(user, setup):
+    bench = setup.bench
+    user.open_topic(Topic.RESTART)
+    bench.check()
+    bench.select(Topic.RESTART)
+    user.click("Record more")
+    assert not bench.checking
+    user.do("key", "a")
+    user.choose(setup.outline.boxes, 1)
+    assert bench.box == "Score"
+
+    user.open_topic(Topic.RESTART)
+    user.click("Record more")
+    user.do("key", "b")
+    user.open_tab(1)
+    assert [step.keys for step in bench.profile.restart.steps] == [("space",), ("a",), ("b",)]

@@ -25,6 +25,8 @@ class Bench(QObject):
     refused = Signal(str)
     frozen = Signal(bool)
     picture_changed = Signal(object)
+    moving_on = Signal()
+    """Something else is about to happen, so a recording must be handed in."""
     check_wanted = Signal()
     check_changed = Signal()
 
@@ -73,6 +75,7 @@ class Bench(QObject):
 
     def edit(self, change: Callable[[Profile], Profile]) -> None:
         """A change that is refused leaves the profile as it was, and says why."""
+        self.moving_on.emit()
         boxes = self.profile.boxes
         try:
             self.draft.edit(change(self.profile))
@@ -107,14 +110,17 @@ class Bench(QObject):
         self.selected.emit()
 
     def undo(self) -> None:
+        self.moving_on.emit()
         self.draft.undo()
         self._announce()
 
     def redo(self) -> None:
+        self.moving_on.emit()
         self.draft.redo()
         self._announce()
 
     def select(self, topic: Topic | None = None, box: str | None = None) -> None:
+        self.moving_on.emit()
         self.topic, self.box = topic or self.topic, box
         self.selected.emit()
 
@@ -127,6 +133,7 @@ class Bench(QObject):
 
     def watch(self, watching: bool) -> None:
         """The game is closed while nobody looks, leaving the machine to the training."""
+        self.moving_on.emit()
         self._watching = watching
         self._follow()
 

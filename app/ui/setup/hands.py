@@ -29,8 +29,8 @@ class Hands(QObject):
 
     def want(self, who: object, wanted: bool) -> None:
         self._wanted_by = self._wanted_by | {who} if wanted else self._wanted_by - {who}
-        if wanted and self._bench.is_frozen:
-            self._bench.freeze(None)
+        if wanted and (self._bench.is_frozen or self._bench.checking):
+            self._bench.freeze(None)  # which ends a check too
         self._take_or_let_go()
 
     def point(self, at: Point, buttons: frozenset[str]) -> None:

@@ -4,7 +4,15 @@ import time
 from functools import partial
 
 from pydantic import ValidationError
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QComboBox,
+    QPushButton,
+    QTabBar,
+    QTabWidget,
+    QWidget,
+)
 
 from app.live.messages import Rehearse
 from app.setup import edits
@@ -24,7 +32,6 @@ from app.ui.widgets import (
     menu_button,
     row,
     small_button,
-    toggle,
 )
 from capture.crops import Point
 from capture.source import Controls
@@ -32,6 +39,7 @@ from core.profile.macros import LONGEST_MS, Macro, MacroStep, Press, Prompt, Rel
 from core.profile.storage import explain
 
 _FIRST_WAIT_MS = 500
+_FIELDS = QAbstractButton, QAbstractSpinBox, QComboBox, QTabBar
 _SITUATIONS = {
     "restart": ("Game over", "Lose a game, press Record, start the next game, then press Done."),
     "start": ("First start", "From the game just opened into play, if that takes other keys."),
@@ -46,7 +54,9 @@ class _MacroPanel(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._recorder: MacroRecorder | None = None
+        self._recording_for: Path = ()
         self.hands.changed.connect(self._hear)
+        self.bench.moving_on.connect(self._finish_recording)
 
     def leave(self) -> None:
         super().leave()
@@ -60,8 +70,8 @@ class _MacroPanel(Panel):
     def macro_rows(self, *path: str | int) -> list[Item]:
         profile, steps = self.bench.profile, (*path, "steps")
         macro: Macro = edits.at(profile, path)
-        record = toggle("Record more" if macro.steps else "Record", partial(self._record, steps))
-        record.toggled.connect(lambda on: record.setText("Done" if on else "Record"))
+        record = QPushButton("Record more" if macro.steps else "Record")
+        record.clicked.connect(lambda: self._start_or_finish(record, steps))
         trial = button("Try", partial(self._try, path))
         trial.setEnabled(bool(macro.steps))
         offers: dict[str, MacroStep] = {"Wait": Wait(ms=_FIRST_WAIT_MS)}
@@ -113,13 +123,26 @@ class _MacroPanel(Panel):
             lambda start, end: self.add(steps, click_or_drag(start, end)),
         )
 
-    def _record(self, steps: Path, recording: bool) -> None:
-        recorder, self._recorder = self._recorder, MacroRecorder() if recording else None
+    def _start_or_finish(self, record: QPushButton, steps: Path) -> None:
+        if self._recorder:
+            self._finish_recording()
+            return
+        self.preview.placing = None
+        self._recorder, self._recording_for = MacroRecorder(), steps
+        record.setText("Done")
+        for field in self.findChildren(QWidget):
+            if isinstance(field, _FIELDS):
+                field.setEnabled(field is record)
         where = "the game" if self.bench.profile.source.on_desktop else "the picture"
-        self.request.say(f"Recording. Press keys and click in {where}." * recording)
-        self.hands.want(self, recording)
+        self.request.say(f"Recording. Press keys and click in {where}.")
+        self.hands.want(self, True)
+
+    def _finish_recording(self) -> None:
+        recorder, self._recorder = self._recorder, None
         if recorder and recorder.steps:
-            self.add(steps, *recorder.steps)
+            self.add(self._recording_for, *recorder.steps)
+        elif recorder:
+            self.bench.selected.emit()  # for a panel whose fields are enabled again
 
     def _hear(self, controls: Controls) -> None:
         if not self._recorder:

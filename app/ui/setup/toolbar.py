@@ -60,8 +60,7 @@ class Toolbar(QWidget):
             self._bench.open(Draft(profile, path if is_users else None))
 
     def save(self, path: Path | None = None) -> bool:
-        if typing := self.window().focusWidget():
-            typing.clearFocus()  # hands in what was typed
+        self._collect_unfinished()
         try:
             self._bench.draft.save(path)
         except OSError as error:
@@ -71,10 +70,16 @@ class Toolbar(QWidget):
         return True
 
     def may_discard(self) -> bool:
+        self._collect_unfinished()
         if not self._bench.draft.unsaved:
             return True
         answer = ask(self, f"Save the changes to “{self._bench.profile.name}”?", "Save", "Discard")
         return self.save() if answer == "Save" else answer == "Discard"
+
+    def _collect_unfinished(self) -> None:
+        self._bench.moving_on.emit()
+        if typing := self.window().focusWidget():
+            typing.clearFocus()  # hands in what was typed
 
     def _list_profiles(self, menu: QMenu) -> None:
         menu.clear()
