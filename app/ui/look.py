@@ -32,7 +32,8 @@ QListWidget, QFrame#card {{
     background: palette(base); border: 1px solid rgba(127, 135, 150, 70); border-radius: 7px;
 }}
 QListWidget {{ padding: 3px; outline: 0; }}
-QListWidget::item {{ padding: 3px 5px; border-radius: 5px; }}
+QListWidget::item {{ padding: 2px 4px; border: 1px solid transparent; border-radius: 5px; }}
+QListWidget::item:focus {{ border-color: {ACCENT}; }}
 QListWidget::item:selected {{ background: rgba(47, 111, 237, 48); color: palette(text); }}
 QLabel#heading {{ font-size: 16px; font-weight: 600; }}
 QLabel#figure {{ font-size: 22px; font-weight: 600; }}

@@ -147,3 +147,17 @@ def test_a_recording_ends_a_check_and_is_kept_when_the_user_moves_on(user, setup
     user.do("key", "b")
     user.open_tab(1)
     assert [step.keys for step in bench.profile.restart.steps] == [("space",), ("a",), ("b",)]
+
+
+def test_the_keyboard_reaches_a_topics_panel_and_resizes_a_box(user, setup):
+    bench = setup.bench
+    user.open_topic(Topic.CONTROLS)
+    for _ in range(12):
+        if not setup.panel.isAncestorOf(QApplication.focusWidget()):
+            user.do("key", "Tab")
+    assert (bench.topic, bench.box) == (Topic.CONTROLS, None)
+    assert setup.panel.isAncestorOf(QApplication.focusWidget())
+
+    user.open_topic(Topic.CONTROLS)
+    user.do("key", "Tab", "Down", "Tab", "Right", "shift+Down")
+    assert bench.profile.boxes["Score"].rect == (75, 6, 96, 37)

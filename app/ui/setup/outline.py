@@ -1,6 +1,6 @@
 """The left of Set up: the checklist, and the boxes with their live values."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QListWidgetItem, QWidget
 
@@ -19,8 +19,9 @@ class Outline(QWidget):
         self._bench = bench
         self.topics, self.boxes = item_list(_WIDTH_PX), item_list(_WIDTH_PX)
         self.topics.addItems([f"{topic}\n" for topic in Topic])
-        self.topics.currentRowChanged.connect(self._pick_topic)
-        self.boxes.currentRowChanged.connect(self._pick_box)
+        # Not the current row: Tab moves that as it passes through a list.
+        self.topics.itemSelectionChanged.connect(self._pick_topic)
+        self.boxes.itemSelectionChanged.connect(self._pick_box)
         layout = column(self.topics, label("Boxes", "hint"), self.boxes, grow=self.boxes)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
@@ -52,16 +53,16 @@ class Outline(QWidget):
         }
         for listed, index in rows.items():
             listed.blockSignals(True)
-            listed.setCurrentRow(index)
+            listed.setCurrentRow(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
             listed.blockSignals(False)
 
-    def _pick_topic(self, index: int) -> None:
-        topic, views = list(Topic)[index], self._bench.profile.views
+    def _pick_topic(self) -> None:
+        topic, views = list(Topic)[self.topics.currentRow()], self._bench.profile.views
         first_view = next((view.box for view in views.values()), None)
         self._bench.select(topic, first_view if topic is Topic.VIEW else None)
 
-    def _pick_box(self, index: int) -> None:
-        self._bench.select(box=list(self._bench.profile.boxes)[index])
+    def _pick_box(self) -> None:
+        self._bench.select(box=list(self._bench.profile.boxes)[self.boxes.currentRow()])
 
 
 def _mark(colour: str, *, ticked: bool = False) -> QIcon:

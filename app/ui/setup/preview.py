@@ -15,6 +15,7 @@ from capture.crops import Rect, Size, size_of
 
 _GRIP_REACH_PX = 6
 _HIGHEST_ZOOM = 12
+_FAR_CORNER = Grip(left=False, top=False, right=True, bottom=True)
 _NUDGES = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -153,7 +154,8 @@ class Preview(Picture):
         name, key = self.selected, Qt.Key(event.key())
         if name is not None and key in _NUDGES and self.pixels is not None:
             dx, dy = _NUDGES[key]
-            rect = dragged(self.boxes[name].rect, MOVE, dx=dx, dy=dy, within=self._game_size())
+            grip = _FAR_CORNER if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else MOVE
+            rect = dragged(self.boxes[name].rect, grip, dx=dx, dy=dy, within=self._game_size())
             self.box_moved.emit(name, rect)
         elif name is not None and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.box_deleted.emit(name)
