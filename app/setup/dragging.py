@@ -54,5 +54,10 @@ def between(corner: Point, opposite: Point, *, within: Size) -> Rect | None:
     return rect if min(rect.size) >= SMALLEST_BOX_PX else None
 
 
+def in_sight(start: float, *, length: float, room: float) -> float:
+    """Where a zoomed picture starts, along one axis: centred if it fits, and else with no gap."""
+    return (room - length) / 2 if length <= room else min(max(start, room - length), 0)
+
+
 def _clamp(position: float, highest: int) -> int:
     return min(max(round(position), 0), highest)

@@ -7,7 +7,7 @@ from app.live.hands import PersonsHands
 from app.setup import boxes, edits, uses
 from app.setup.boxes import Role
 from app.setup.draft import Draft
-from app.setup.dragging import MOVE, Grip, dragged, grip_at
+from app.setup.dragging import MOVE, Grip, dragged, grip_at, in_sight
 from app.setup.recorder import MacroRecorder
 from app.setup.sentences import condition_in_words
 from capture.crops import Rect
@@ -199,3 +199,8 @@ def test_a_search_takes_another_picture_and_what_follows_it_stays_put():
     profile = boxes.look_for(profile, label, Rect(205, 102, 12, 12), game(200))
     assert profile.readings[label].measure == "across"
     assert (boxes.pixels_in(profile, value, game(90)) == digits).all()
+
+
+def test_a_zoomed_picture_never_drifts_out_of_sight():
+    assert in_sight(900, length=300, room=500) == 100
+    assert [in_sight(start, length=800, room=500) for start in (900, -50, -900)] == [0, -50, -300]

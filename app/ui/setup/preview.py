@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
 
-from app.setup.dragging import MOVE, Grip, Point, between, dragged, grip_at
+from app.setup.dragging import MOVE, Grip, Point, between, dragged, grip_at, in_sight
 from app.ui import look
 from app.ui.picture import Picture
 from app.ui.setup.box_art import paint_box, paint_captions
@@ -61,14 +61,21 @@ class Preview(Picture):
         self._drag: _Drag | None = None
         self._dragged_rect: Rect | None = None
         self._zoom = 1.0
-        self._pan = QPointF()
+        self._corner = QPointF()
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(320, 240)
 
+    def show_pixels(self, pixels: crops.Pixels | None) -> None:
+        if pixels is None:  # another game is on its way
+            self._zoom = 1.0
+        super().show_pixels(pixels)
+
     def picture_area(self) -> QRectF:
-        fitted = super().picture_area()
-        return QRectF(fitted.topLeft() + self._pan, fitted.size() * self._zoom)
+        size = super().picture_area().size() * self._zoom
+        left = in_sight(self._corner.x(), length=size.width(), room=self.width())
+        top = in_sight(self._corner.y(), length=size.height(), room=self.height())
+        return QRectF(QPointF(left, top), size)
 
     def to_widget(self, rect: Rect) -> QRectF:
         area, (width, height) = self.picture_area(), self._game_size()
@@ -143,7 +150,7 @@ class Preview(Picture):
         if not drag:
             return
         if drag.box is not None:
-            if rect and rect != self.boxes[drag.box].rect:
+            if rect and drag.box in self.boxes and rect != self.boxes[drag.box].rect:
                 self.box_moved.emit(drag.box, rect)
         elif rect:
             self.box_drawn.emit(rect)
@@ -165,7 +172,7 @@ class Preview(Picture):
     def wheelEvent(self, event: QWheelEvent) -> None:
         zoom = min(max(self._zoom * 1.002 ** event.angleDelta().y(), 1), _HIGHEST_ZOOM)
         from_corner = event.position() - self.picture_area().topLeft()
-        self._pan = QPointF() if zoom == 1 else self._pan + from_corner * (1 - zoom / self._zoom)
+        self._corner = event.position() - from_corner * (zoom / self._zoom)
         self._zoom = zoom
         self.update()
 
