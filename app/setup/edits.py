@@ -5,6 +5,7 @@ from typing import Any, TypeVar, cast
 
 from capture.crops import Pixels, size_of
 from capture.settings import Settings
+from core.profile.actions import KeyAction
 from core.profile.model import Profile
 from core.profile.rules import ActionReward, Check
 from core.readings import AnyReading
@@ -80,6 +81,18 @@ def without_action(profile: Profile, index: int) -> Profile:
         if not (isinstance(rule, ActionReward) and rule.action == index + 1)
     ]
     return profile.changed(actions=removed(profile.actions, [index]), rewards=rewards)
+
+
+def with_group(profile: Profile, index: int, group: int) -> Profile:
+    """There is one pointer, so the actions that move it change group together."""
+    moves_pointer = [not isinstance(action, KeyAction) for action in profile.actions]
+    actions = [
+        action.changed(group=group)
+        if other == index or (moves_pointer[other] and moves_pointer[index])
+        else action
+        for other, action in enumerate(profile.actions)
+    ]
+    return profile.changed(actions=actions)
 
 
 def likely_check(name: str, reading: AnyReading) -> Check:

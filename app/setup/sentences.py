@@ -62,3 +62,12 @@ def reward_in_words(profile: Profile, rule: Reward) -> str:
 def action_names(profile: Profile) -> list[str]:
     """In the order that rewards count them in."""
     return ["Doing nothing", *(action.label for action in profile.actions)]
+
+
+def choices_in_words(profile: Profile) -> str:
+    actions = profile.actions
+    if not actions:
+        return ""
+    twice = (action for index, action in enumerate(actions) if action in actions[:index])
+    repeat = next((f" “{action.label}” is there twice." for action in twice), "")
+    return f"{len(profile.moves)} choices in all. The fewer, the faster it learns.{repeat}"

@@ -9,7 +9,7 @@ from app.setup.boxes import Role
 from app.setup.draft import Draft
 from app.setup.dragging import MOVE, Grip, dragged, grip_at, in_sight
 from app.setup.recorder import MacroRecorder
-from app.setup.sentences import condition_in_words
+from app.setup.sentences import choices_in_words, condition_in_words
 from capture.crops import Rect
 from capture.errors import BadInput
 from capture.source import Controls
@@ -204,3 +204,17 @@ def test_a_search_takes_another_picture_and_what_follows_it_stays_put():
 def test_a_zoomed_picture_never_drifts_out_of_sight():
     assert in_sight(900, length=300, room=500) == 100
     assert [in_sight(start, length=800, room=500) for start in (900, -50, -900)] == [0, -50, -300]
+
+
+def test_the_mouse_actions_change_group_together():
+    clicks = [{"kind": "click", "at": (x, 9)} for x in (5, 50)]
+    profile = BOUNCE.changed(actions=[*BOUNCE.actions, *clicks])
+    assert [action.group for action in edits.with_group(profile, 3, 2).actions] == [1, 1, 2, 2]
+    assert [action.group for action in edits.with_group(profile, 0, 2).actions] == [2, 1, 1, 1]
+
+
+def test_an_action_added_twice_is_pointed_out():
+    assert "twice" not in choices_in_words(BOUNCE)
+    assert "“Hold Left” is there twice" in choices_in_words(
+        BOUNCE.changed(actions=BOUNCE.actions * 2)
+    )

@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from app.live.messages import Send
-from app.setup.edits import without_action
+from app.setup.edits import with_group, without_action
 from app.setup.recorder import ChordListener
+from app.setup.sentences import choices_in_words
 from app.ui.keyboard import HeldKeys
 from app.ui.setup.panel import Desk, Panel
 from app.ui.widgets import (
@@ -70,10 +71,7 @@ class ControlsPanel(Panel):
         return [place for action in self.bench.profile.actions for place in action.places()]
 
     def _count_moves(self) -> None:
-        count = len(self.bench.profile.moves)
-        self._count.setText(
-            f"{count} choices in all. The fewer, the faster it learns." * (count > 1)
-        )
+        self._count.setText(choices_in_words(self.bench.profile))
 
     def _card(self, index: int, action: Action) -> QWidget:
         path = "actions", index
@@ -82,10 +80,11 @@ class ControlsPanel(Panel):
             key_label(action.keys) if isinstance(action, KeyAction) else _title(action), wrap=True
         )
         remove = remove_button(lambda: self.bench.edit(lambda p: without_action(p, index)))
+        edit = self.edit_in_place if is_keys else self.bench.edit  # other cards may change too
         group = choice(
             {str(group): f"Group {group}" for group in GROUPS},
             str(action.group),
-            lambda picked: self.setter(*path, "group")(int(picked)),
+            lambda picked: edit(lambda p: with_group(p, index, int(picked))),
         )
         options: list[Item] = [group, STRETCH, button("Try", partial(self._try, index))]
         if isinstance(action, KeyAction):
