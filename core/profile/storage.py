@@ -1,7 +1,7 @@
 """Profiles as TOML, and messages for those that cannot be used."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,11 @@ from resources import PROFILES
 
 LARGEST_FILE_BYTES = 16_000_000
 _MOST_COMPLAINTS = 5
+_PLAINER = {
+    "extra_forbidden": "there is no such setting; check its spelling",
+    "missing": "this setting is missing",
+    "string_too_short": "it cannot be empty",
+}
 
 
 def bundled_profiles() -> dict[str, Path]:
@@ -114,11 +119,19 @@ def _validated(data: dict[str, Any], origin: str) -> Profile:
 
 
 def explain(error: ValidationError) -> str:
-    lines = []
+    """For a file or an option: each reason after the setting that it is about."""
+    return "\n".join(
+        f"{setting}: {reason}" if setting else reason for setting, reason in _complaints(error)
+    )
+
+
+def explain_edit(error: ValidationError) -> str:
+    """For someone who has just changed a field, and so knows which."""
+    reasons = dict.fromkeys(reason.removesuffix(".") for _, reason in _complaints(error))
+    return "\n".join(f"{reason[0].upper()}{reason[1:]}." for reason in reasons)
+
+
+def _complaints(error: ValidationError) -> Iterator[tuple[str, str]]:
     for complaint in error.errors()[:_MOST_COMPLAINTS]:
-        setting = ".".join(map(str, complaint["loc"]))
-        reason = complaint["msg"].removeprefix("Value error, ")
-        if complaint["type"] == "extra_forbidden":
-            reason = "there is no such setting; check its spelling"
-        lines.append(f"{setting}: {reason}" if setting else reason)
-    return "\n".join(lines)
+        reason = complaint["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        yield ".".join(map(str, complaint["loc"])), _PLAINER.get(complaint["type"], reason)

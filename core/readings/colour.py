@@ -1,11 +1,12 @@
 """One colour in a box: how much of it there is and where, or how far a bar of it reaches."""
 
+import re
 from collections.abc import Callable
-from typing import Literal, cast
+from typing import Annotated, Literal, cast
 
 import cv2
 import numpy as np
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from capture.crops import Pixels, size_of
 from core.readings.reading import Inspection, Reader, Reading, highlighted
@@ -15,8 +16,14 @@ _SOLID = 0.3
 _TURNS = {"right": 0, "down": 1, "left": 2, "up": 3}
 
 
+def _checked_colour(colour: str) -> str:
+    if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
+        raise ValueError("a colour is written as #rrggbb, such as #ff8000")
+    return colour
+
+
 class OfOneColour(Reading):
-    colour: str = Field("#ffffff", pattern="^#[0-9a-fA-F]{6}$")
+    colour: Annotated[str, AfterValidator(_checked_colour)] = "#ffffff"
     """The colour to look for, as #rrggbb."""
     tolerance: int = Field(24, ge=0, le=255)
     """How far red, green and blue may each be off, from 0 to 255."""

@@ -1,7 +1,14 @@
 import pytest
+from pydantic import ValidationError
 
 from capture.errors import BadInput
-from core.profile.storage import bundled_profiles, load_profile, overridden, save_profile
+from core.profile.storage import (
+    bundled_profiles,
+    explain_edit,
+    load_profile,
+    overridden,
+    save_profile,
+)
 from core.profile.trust import needs_consent, trust
 
 TEXT = bundled_profiles()["bounce"].read_text()
@@ -43,6 +50,8 @@ def test_a_profile_saved_by_notepad_is_the_same_profile(tmp_path):
         ('box = "Court"', 'box = "Field"', "'Field'"),
         ("[480, 408]", "[100, 100]", "reaches beyond"),
         ('picture = "iVBOR', 'picture = "AAAAA', "picture is damaged"),
+        ("#ff547a", "pink", "Lives.colour.colour: a colour is written as #rrggbb"),
+        ('name = "Bounce"', "", "name: this setting is missing"),
         ("[source]", "[source", "not valid TOML"),
     ],
 )
@@ -70,3 +79,9 @@ def test_consent_is_for_exactly_what_was_shown():
     assert needs_consent(launching("xterm")) is None
     assert needs_consent(launching("xterm -e top"))
     assert needs_consent(launching("xterm").changed(actions=[{"keys": ["enter"]}]))
+
+
+def test_a_refused_edit_is_explained_in_a_sentence():
+    with pytest.raises(ValidationError) as refusal:
+        load_profile("bounce").changed(name="")
+    assert explain_edit(refusal.value) == "It cannot be empty."

@@ -15,7 +15,7 @@ from capture.crops import Pixels
 from capture.errors import Problem
 from capture.source import SourceSettings
 from core.profile.model import Profile
-from core.profile.storage import explain
+from core.profile.storage import explain_edit
 from core.readings.number import UnsureCrops
 
 
@@ -80,7 +80,7 @@ class Bench(QObject):
         try:
             self.draft.edit(change(self.profile))
         except ValidationError as error:
-            self.refused.emit(explain(error))
+            self.refused.emit(explain_edit(error))
         except Problem as problem:
             self.refused.emit(str(problem))
         else:

@@ -36,7 +36,7 @@ from app.ui.widgets import (
 from capture.crops import Point
 from capture.source import Controls
 from core.profile.macros import LONGEST_MS, Macro, MacroStep, Press, Prompt, Relaunch, Until, Wait
-from core.profile.storage import explain
+from core.profile.storage import explain_edit
 
 _FIRST_WAIT_MS = 500
 _FIELDS = QAbstractButton, QAbstractSpinBox, QComboBox, QTabBar
@@ -150,7 +150,7 @@ class _MacroPanel(Panel):
         try:
             self._recorder.hear(controls, time.monotonic())
         except ValidationError as error:
-            self.request.say(explain(error))
+            self.request.say(explain_edit(error))
             return
         if done := [step.label for step in self._recorder.steps if not isinstance(step, Wait)]:
             self.request.say(f"Recorded: {', '.join(done)}")
