@@ -117,7 +117,7 @@ class ReadingPanel(BoxPanel):
         self._value, self._warning = label(style="figure"), Banner()
         self._meter = Meter(edits.threshold_of(profile, self.part))
         self._meter.setHidden(not profile.readings[self.part].is_share)
-        self._question: Question | None = None
+        self.question: Question | None = None
         self._asking = column()
         live: list[Item] = [
             self._understood,
@@ -143,8 +143,8 @@ class ReadingPanel(BoxPanel):
         self._meter.setVisible(self.bench.profile.readings[self.part].is_share)
         self._understood.show_pixels(inspection.picture)
         self._warning.say(inspection.warning)
-        if inspection.question and not self._question:  # it stays, though the game moves on
-            self._question = question = inspection.question
+        if inspection.question and not self.question:  # it stays, though the game moves on
+            self.question = question = inspection.question
             answers = [
                 button(words.replace("&", "&&"), partial(self._answer, **settings))
                 for words, settings in question.answers.items()

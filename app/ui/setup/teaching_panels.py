@@ -27,6 +27,7 @@ class NumberPanel(ReadingPanel):
         self._steps = self._unsure_steps = 0
         self._next_asking_s = 0.0
         self._asked: Pixels | None = None
+        self._is_correcting = False
         self._share, self._shown, self._typed = hint(""), small_picture(48), QLineEdit()
         self._typed.setAccessibleName("The true value")
         self._typed.returnPressed.connect(self._teach)
@@ -50,17 +51,19 @@ class NumberPanel(ReadingPanel):
             self._steps += 1
             self._unsure_steps += seen.readings[self.part] is None
             self._share.setText(f"Unsure in {self._unsure_steps / self._steps:.0%} of frames")
-        if self._asked is None and time.monotonic() >= self._next_asking_s:
+        if self.question:  # its answer may be all that the unsure crops lack
+            self._card.setVisible(self._is_correcting)
+        elif self._asked is None and time.monotonic() >= self._next_asking_s:
             self._ask(self.bench.unsure[self.part].most_useful(self._reading))
             self._next_asking_s = time.monotonic() + _ASKING_INTERVAL_S
 
-    def _ask(self, crop: Pixels | None) -> None:
-        self._asked = crop
+    def _ask(self, crop: Pixels | None, *, correcting: bool = False) -> None:
+        self._asked, self._is_correcting = crop, correcting and crop is not None
         self._shown.show_pixels(crop)
         self._card.setVisible(crop is not None)
 
     def _correct(self) -> None:
-        self._ask(self.crop)
+        self._ask(self.crop, correcting=True)
         self._typed.setFocus()
 
     def _teach(self) -> None:
