@@ -27,6 +27,7 @@ class HeldKeys(QObject):
     def __init__(self, widget: QWidget, *, enabled: bool = False) -> None:
         super().__init__(widget)
         self.held = frozenset[str]()
+        self._names: dict[int, str] = {}  # as pressed: with Shift down, a 1 comes up as a !
         self._enabled = enabled
         self._widget = widget
         widget.installEventFilter(self)
@@ -42,11 +43,12 @@ class HeldKeys(QObject):
             self._hold(frozenset())
         if not isinstance(event, QKeyEvent) or not self._enabled:
             return False
-        if not event.isAutoRepeat() and (name := key_name(event)):
-            if event.type() == QEvent.Type.KeyPress:
+        if not event.isAutoRepeat():
+            if event.type() == QEvent.Type.KeyPress and (name := key_name(event)):
+                self._names[event.nativeScanCode()] = name
                 self._hold(self.held | {name})
             elif event.type() == QEvent.Type.KeyRelease:
-                self._hold(self.held - {name})
+                self._hold(self.held - {key_name(event), self._names.get(event.nativeScanCode())})
         event.accept()
         return True
 

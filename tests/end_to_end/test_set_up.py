@@ -161,3 +161,10 @@ def test_the_keyboard_reaches_a_topics_panel_and_resizes_a_box(user, setup):
     user.open_topic(Topic.CONTROLS)
     user.do("key", "Tab", "Down", "Tab", "Right", "shift+Down")
     assert bench.profile.boxes["Score"].rect == (75, 6, 96, 37)
+
+
+def test_a_key_is_let_go_even_if_shift_has_changed_its_sign(user, setup):
+    user.open_topic(Topic.CONTROLS)
+    user.click("Add a key")
+    user.do("keydown", "1", "keydown", "Shift_L", "keyup", "1", "keyup", "Shift_L")
+    assert setup.bench.profile.actions[-1].keys == ("1", "shift")
