@@ -8,7 +8,8 @@ from capture.errors import Problem
 from capture.source import HANDS_OFF, Controls
 from core.profile.macros import Click, Drag, Macro, MacroStep, Press, Prompt, Relaunch, Until, Wait
 from core.profile.model import Profile
-from core.rules.conditions import Watch, shows
+from core.profile.rules import Condition
+from core.rules.conditions import Watch, shows, time_to_tell_ms
 from core.rules.referee import Verdict
 
 Result = TypeVar("Result")
@@ -106,10 +107,8 @@ class Performer:
     def perform(self, macro: Macro) -> Passing[bool]:
         """Once through. False if what it waited for never came."""
         for step in macro.steps:
-            if step.only_if:
-                verdict = yield from self._observe(HANDS_OFF)
-                if not shows(step.only_if, verdict.moment):
-                    continue
+            if step.only_if and not (yield from self._is_so(step.only_if)):
+                continue
             if isinstance(step, Until):
                 if not (yield from self._wait(_once(Watch(step.condition)), macro.timeout_ms)):
                     return False
@@ -125,6 +124,17 @@ class Performer:
         """An ending that takes a while to be sure of must not pass for play meanwhile."""
         ending = self._profile.game_over
         return bool(ending and shows(ending, verdict.moment))
+
+    def _is_so(self, condition: Condition) -> Passing[bool]:
+        """One that must last is watched for that long, or until it is seen to be false."""
+        watch, left_ms = Watch(condition), float(time_to_tell_ms(condition))
+        verdict = yield from self._observe(HANDS_OFF)
+        while not watch.test(verdict.moment):
+            if left_ms < 0 or shows(condition, verdict.moment) is False:
+                return False
+            verdict = yield from self._observe(HANDS_OFF)
+            left_ms -= verdict.moment.duration_ms
+        return True
 
     def _controls(self, step: MacroStep) -> list[Controls]:
         match step:

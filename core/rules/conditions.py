@@ -67,6 +67,12 @@ def shows(condition: Condition, moment: Moment) -> Truth:
     return _combine(condition.kind, [shows(part, moment) for part in condition.of])
 
 
+def time_to_tell_ms(condition: Condition) -> int:
+    """How long it must be watched before it can be true."""
+    parts = () if isinstance(condition, Check) else condition.of
+    return condition.for_ms + max(map(time_to_tell_ms, parts), default=0)
+
+
 def _combine(kind: str, truths: list[Truth]) -> Truth:
     deciding = kind != "all"
     if deciding in truths:

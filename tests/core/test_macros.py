@@ -160,3 +160,29 @@ def test_watching_judges_a_person_as_training_would_and_sends_nothing_of_its_own
         stream.rehearse(profile.restart)
         games = episodes(filter(None, (stream.watch() for _ in range(30))))
     assert games[0].reward == 6
+
+
+@pytest.mark.parametrize(
+    "condition, is_sent",
+    [
+        ({"kind": "still", "reading": "over"}, True),
+        ({"kind": "still", "reading": "over", "for_ms": 5 * STEP_MS}, True),
+        ({"kind": "still", "reading": "busy", "for_ms": 5 * STEP_MS}, False),
+        (unlit("over", for_ms=5 * STEP_MS), True),
+        (unlit("busy", for_ms=5 * STEP_MS), False),
+    ],
+)
+def test_a_step_can_depend_on_something_that_lasts(use_probe, condition, is_sent):
+    pressed = set()
+
+    class Blinking(Probe):
+        def play(self, keys):
+            self.busy = self.age % 4 == 3
+            pressed.update(keys)
+
+    use_probe(Blinking)
+    for steps in range(4, 8):
+        wait = {"kind": "wait", "ms": steps * STEP_MS}
+        start = macro(press("space"), wait, press("y", only_if=condition))
+        steps_of(probe_profile(start=start), Repeat(0), 30)
+    assert ("y" in pressed) == is_sent
