@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from app.setup.checklist import Topic, checklist
 from app.ui import look
@@ -57,12 +57,17 @@ class Outline(QWidget):
             listed.blockSignals(False)
 
     def _pick_topic(self) -> None:
-        topic, views = list(Topic)[self.topics.currentRow()], self._bench.profile.views
+        topic, views = list(Topic)[_picked_row(self.topics)], self._bench.profile.views
         first_view = next((view.box for view in views.values()), None)
         self._bench.select(topic, first_view if topic is Topic.VIEW else None)
 
     def _pick_box(self) -> None:
-        self._bench.select(box=list(self._bench.profile.boxes)[self.boxes.currentRow()])
+        self._bench.select(box=list(self._bench.profile.boxes)[_picked_row(self.boxes)])
+
+
+def _picked_row(listed: QListWidget) -> int:
+    """Ctrl and a click leave nothing selected."""
+    return next((index.row() for index in listed.selectedIndexes()), listed.currentRow())
 
 
 def _mark(colour: str, *, ticked: bool = False) -> QIcon:
