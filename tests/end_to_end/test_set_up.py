@@ -76,6 +76,8 @@ def test_a_colour_is_picked_and_a_number_taught(user, setup):
     user.click("Correct it")
     fields = setup.panel.findChildren(QLineEdit)
     [answer] = [field for field in fields if field.accessibleName() == "The true value"]
+    user.type_in(answer, "seven")
+    assert answer.isVisible() and not QApplication.activeModalWidget()
     user.type_in(answer, "7")  # not what OCR would say, so only teaching can explain it
     user.wait(lambda: "Score  7" in user.captions())
 

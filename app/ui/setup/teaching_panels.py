@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QLineEdit, QPushButton
 from app.live.messages import Inspected, Seen
 from app.setup import boxes, edits
 from app.ui.setup.box_panel import ReadingPanel, small_picture
-from app.ui.widgets import Item, button, card, column, hint, label, row, tick
+from app.ui.widgets import Banner, Item, button, card, column, hint, label, row, tick
 from capture.crops import Pixels
+from capture.errors import BadInput
 from core.readings.number import NumberReading
 from core.readings.screen import ScreenReading
 
@@ -32,7 +33,8 @@ class NumberPanel(ReadingPanel):
         self._typed.setAccessibleName("The true value")
         self._typed.returnPressed.connect(self._teach)
         answers = row(self._typed, button("Teach", self._teach), button("No number", self._dismiss))
-        self._card = card(column(label("What number is this?"), self._shown, answers))
+        self._slip = Banner()
+        self._card = card(column(label("What number is this?"), self._shown, answers, self._slip))
         self._card.hide()
         count = len(self._reading.examples)
         forget = button(
@@ -60,6 +62,7 @@ class NumberPanel(ReadingPanel):
     def _ask(self, crop: Pixels | None, *, correcting: bool = False) -> None:
         self._asked, self._is_correcting = crop, correcting and crop is not None
         self._shown.show_pixels(crop)
+        self._slip.say("")
         self._card.setVisible(crop is not None)
 
     def _correct(self) -> None:
@@ -67,9 +70,14 @@ class NumberPanel(ReadingPanel):
         self._typed.setFocus()
 
     def _teach(self) -> None:
-        if (crop := self._asked) is not None:
-            path, typed = ["readings", self.part], self._typed.text()
-            self.bench.edit(lambda p: edits.replaced(p, path, self._reading.taught(crop, typed)))
+        if self._asked is None:
+            return
+        try:
+            taught = self._reading.taught(self._asked, self._typed.text())
+        except BadInput as problem:
+            self._slip.say(str(problem))  # in place, as the crop may never show again
+        else:
+            self.put(["readings", self.part], taught)
 
     def _dismiss(self) -> None:
         if self._asked is not None:
