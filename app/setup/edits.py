@@ -7,7 +7,7 @@ from capture.crops import Pixels, size_of
 from capture.settings import Settings
 from core.profile.actions import KeyAction
 from core.profile.model import Profile
-from core.profile.rules import ActionReward, Check
+from core.profile.rules import ActionReward, Check, Condition, Group
 from core.readings import AnyReading
 from core.readings.colour import BarReading
 from core.readings.motion import MotionReading
@@ -111,6 +111,21 @@ def likely_check(name: str, reading: AnyReading) -> Check:
 
 def newest_check(profile: Profile) -> Check:
     return likely_check(*next(reversed(profile.readings.items())))
+
+
+def likely_gate(profile: Profile) -> Condition:
+    """What shows at the end of a game is no sign of play."""
+    check = newest_check(profile)
+    if profile.game_over and check.reading in profile.game_over.readings():
+        return Group(kind="not", of=(profile.game_over,))
+    return check
+
+
+def likely_loss_of_life(profile: Profile) -> Check:
+    """Lives are most often boxed last, apart from the score and the game's end."""
+    taken = {profile.score, *(profile.game_over.readings() if profile.game_over else ())}
+    names = [name for name in profile.readings if name not in taken] or [*profile.readings]
+    return Check(kind="fell", reading=names[-1])
 
 
 def with_screen(profile: Profile, name: str, screen: ScreenReading) -> Profile:

@@ -218,3 +218,8 @@ def test_an_action_added_twice_is_pointed_out():
     assert "“Hold Left” is there twice" in choices_in_words(
         BOUNCE.changed(actions=BOUNCE.actions * 2)
     )
+
+
+def test_a_new_gate_or_loss_of_life_starts_from_something_sensible():
+    assert condition_in_words(BOUNCE, edits.likely_gate(BOUNCE)) == "not (Game over is above 50%)"
+    assert edits.likely_loss_of_life(BOUNCE) == BOUNCE.life_lost

@@ -1,11 +1,12 @@
 """Rewards and the end of a game, as sentences to fill in."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from app.live.messages import Seen
-from app.setup.edits import newest_check
+from app.setup.edits import likely_gate, likely_loss_of_life, newest_check
 from app.setup.sentences import CHANGES, action_names
 from app.ui.form import NumberBox
 from app.ui.setup.conditions import shown_scale
@@ -23,6 +24,7 @@ from app.ui.widgets import (
     remove_button,
     row,
 )
+from core.profile.model import Profile
 from core.profile.rules import (
     ActionReward,
     ChangeReward,
@@ -103,9 +105,6 @@ class GameOverPanel(Panel):
             decimals=1,
             suffix=" s",
         )
-        stuck = None
-        if profile.score:
-            stuck = Check(kind="still", reading=profile.score, for_ms=_NO_PROGRESS_MS)
         self.lay_out(
             "Game over",
             hint(
@@ -113,21 +112,27 @@ class GameOverPanel(Panel):
                 "nothing does, box something that goes missing or stops moving."
             ),
             self._state,
-            self._rule("game_over", "The game is over when"),
-            self._rule("playing", "The agent plays only while"),
-            self._rule("life_lost", "A life is lost when"),
-            self._rule("cut_short", "A game is going nowhere when", stuck),
+            self._rule("game_over", "The game is over when", newest_check),
+            self._rule("playing", "The agent plays only while", likely_gate),
+            self._rule("life_lost", "A life is lost when", likely_loss_of_life),
+            self._rule("cut_short", "A game is going nowhere when", _no_progress),
             row("Leave any game after", limit),
         )
 
     def show_live(self, seen: Seen) -> None:
         self._state.setText(seen.state)
 
-    def _rule(self, setting: str, lead: str, likely: Condition | None = None) -> QWidget:
+    def _rule(self, setting: str, lead: str, likely: Callable[[Profile], Condition]) -> QWidget:
         bench = self.bench
         if getattr(bench.profile, setting):
             remove = remove_button(partial(bench.set, setting, None))
             return card(column(row(lead, STRETCH, remove), self.condition(setting)))
-        add = button(f"{lead}…", lambda: bench.set(setting, likely or newest_check(bench.profile)))
+        add = button(f"{lead}…", lambda: bench.set(setting, likely(bench.profile)))
         add.setEnabled(bool(bench.profile.readings))
         return add
+
+
+def _no_progress(profile: Profile) -> Check:
+    if profile.score is None:
+        return newest_check(profile)
+    return Check(kind="still", reading=profile.score, for_ms=_NO_PROGRESS_MS)
