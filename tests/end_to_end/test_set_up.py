@@ -76,6 +76,8 @@ def test_a_colour_is_picked_and_a_number_taught(user, setup):
     user.click("Correct it")
     fields = setup.panel.findChildren(QLineEdit)
     [answer] = [field for field in fields if field.accessibleName() == "The true value"]
+    user.type_in(answer, "seven")
+    assert answer.isVisible() and not QApplication.activeModalWidget()
     user.type_in(answer, "7")  # not what OCR would say, so only teaching can explain it
     user.wait(lambda: "Score  7" in user.captions())
 
@@ -129,3 +131,42 @@ def test_a_window_is_picked_by_its_thumbnail(user, desktop):
     user.wait(lambda: setup.bench.profile.name == title)
     user.wait(lambda: setup.preview.pixels is not None and setup.preview.pixels[-9, -9, 0] == 255)
     assert setup.bench.profile.missing() == "a view, an action and a reward"
+
+
+def test_a_recording_ends_a_check_and_is_kept_when_the_user_moves_on(user, setup):
+    bench = setup.bench
+    user.open_topic(Topic.RESTART)
+    bench.check()
+    bench.select(Topic.RESTART)
+    user.click("Record more")
+    assert not bench.checking
+    user.do("key", "a")
+    user.choose(setup.outline.boxes, 1)
+    assert bench.box == "Score"
+
+    user.open_topic(Topic.RESTART)
+    user.click("Record more")
+    user.do("key", "b")
+    user.open_tab(1)
+    assert [step.keys for step in bench.profile.restart.steps] == [("space",), ("a",), ("b",)]
+
+
+def test_the_keyboard_reaches_a_topics_panel_and_resizes_a_box(user, setup):
+    bench = setup.bench
+    user.open_topic(Topic.CONTROLS)
+    for _ in range(12):
+        if not setup.panel.isAncestorOf(QApplication.focusWidget()):
+            user.do("key", "Tab")
+    assert (bench.topic, bench.box) == (Topic.CONTROLS, None)
+    assert setup.panel.isAncestorOf(QApplication.focusWidget())
+
+    user.open_topic(Topic.CONTROLS)
+    user.do("key", "Tab", "Down", "Tab", "Right", "shift+Down")
+    assert bench.profile.boxes["Score"].rect == (75, 6, 96, 37)
+
+
+def test_a_key_is_let_go_even_if_shift_has_changed_its_sign(user, setup):
+    user.open_topic(Topic.CONTROLS)
+    user.click("Add a key")
+    user.do("keydown", "1", "keydown", "Shift_L", "keyup", "1", "keyup", "Shift_L")
+    assert setup.bench.profile.actions[-1].keys == ("1", "shift")
