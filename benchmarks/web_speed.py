@@ -27,9 +27,9 @@ def main(name: str, page: str, seconds: str = "30", *settings: str) -> None:
     policy = RandomPlay(len(profile.moves), 0)
     with Engine(profile, COPIES, seed=0) as engine:
         for lasting_s in WARM_UP_S, float(seconds):
-            began, used, steps = time.perf_counter(), processor_seconds(), 0
+            began, used, steps, playing = time.perf_counter(), processor_seconds(), 0, 0
             while (passed_s := time.perf_counter() - began) < lasting_s:
-                steps += sum(not step.first for step in engine.step(policy))
+                steps, playing = steps + COPIES, playing + len(engine.step(policy))
         used = processor_seconds() - used
         sources = [stream.source for stream in engine.streams]
         cameras = [source.camera for source in sources if isinstance(source, WebSource)]
@@ -38,7 +38,7 @@ def main(name: str, page: str, seconds: str = "30", *settings: str) -> None:
         unsure = sum(h.unsure_steps for h in health) / sum(h.steps for h in health)
         print(
             f"{profile.name}: {steps / used:.0f} steps a second per core, {steps / passed_s:.0f} "
-            f"in all; screenshots in {shots:.0%} of steps, unsure in {unsure:.1%}. "
+            f"in all; the agent's turn in {playing / steps:.0%}, screenshots in {shots:.0%} of steps, unsure in {unsure:.1%}. "
             f"{sources[0].remark}"
         )
 

@@ -18,7 +18,12 @@ Result = TypeVar("Result")
 _CHANNELS = "chrome", "msedge"
 _PROGRAMS = "chromium", "chromium-browser"
 # A canvas in the graphics card's memory is slow to read.
-_OPTIONS = ["--disable-accelerated-2d-canvas", "--disable-lcd-text", "--disable-audio-output", "--enable-unsafe-swiftshader"]
+_OPTIONS = [
+    "--disable-accelerated-2d-canvas",
+    "--disable-lcd-text",
+    "--disable-audio-output",
+    "--enable-unsafe-swiftshader",
+]
 
 
 class SharedBrowser:

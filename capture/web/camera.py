@@ -12,7 +12,7 @@ from capture.web.events import Event
 from capture.web.tab import Answer, Tab
 
 # How far, of 255, a crop from the canvases may be from the screenshot's.
-MEAN_TOLERANCE = 2
+MEAN_TOLERANCE = 3
 PIXEL_TOLERANCE = 48
 _STEPS_BETWEEN_COMPARISONS = 500
 _FIRST_PATIENCE = 2  # quiet steps before the canvases are tried
@@ -28,9 +28,12 @@ class Camera:
         self._asked: list[object] = []
         self._from_canvases: list[Pixels] | None = None  # the last step's, while they are trusted
         self._screenshot: Pixels | None = None  # while it still holds
+        self._are_hidden = False
         self._quiet_steps, self._patience = 0, _FIRST_PATIENCE
 
-    async def step(self, events: Sequence[Event], frames: int, crops: Sequence[Crop]) -> list[Pixels]:
+    async def step(
+        self, events: Sequence[Event], frames: int, crops: Sequence[Crop]
+    ) -> list[Pixels]:
         if crops != self._crops:
             self._aim(crops)
         self.steps += 1
@@ -54,6 +57,9 @@ class Camera:
 
     async def picture(self) -> Pixels:
         if self._screenshot is None:
+            if self._are_hidden:
+                await self._tab.order(hidden=False)
+                self._are_hidden = False
             self._screenshot = decoded(await self._tab.screenshot())
         return self._screenshot
 
@@ -63,8 +69,10 @@ class Camera:
         self._asked = [(c.rect, c.size or c.rect.size, c.colours, c.max_of_two) for c in crops]
 
     async def _play(self, events: Sequence[Event], frames: int) -> Answer:
+        # Canvases that we read ourselves are hidden, which spares the browser from showing them.
         cuts = self._from_canvases is not None
-        answer = await self._tab.play(events, frames, crops=self._asked, cuts=cuts)
+        answer = await self._tab.play(events, frames, crops=self._asked, cuts=cuts, hidden=cuts)
+        self._are_hidden = cuts
         self.frame = answer["frame"]
         self._quiet_steps = 0 if answer["changed"] else self._quiet_steps + 1
         if answer["changed"] or answer["canvases"] or not self._asked:

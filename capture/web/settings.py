@@ -52,7 +52,9 @@ class WebSettings(SourceSettings):
         if "://" in address and (parts.scheme not in ("http", "https") or not parts.hostname):
             raise ValueError("a web address begins with http:// or https:// and a site's name")
         path = Path(address).expanduser()
-        return str(path.absolute()) if address and not _is_url(address) and path.exists() else address
+        return (
+            str(path.absolute()) if address and not _is_url(address) and path.exists() else address
+        )
 
     @field_validator("storage")
     @classmethod

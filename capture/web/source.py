@@ -134,7 +134,10 @@ class WebSource(Source):
         self._steps += 1
         if camera.steps == _STEPS_TO_RECOVER:
             self._failures = 0
-        if self._steps % _STEPS_BETWEEN_WEIGHINGS == 0 and await tab.heap_bytes() > LARGEST_HEAP_BYTES:
+        if (
+            self._steps % _STEPS_BETWEEN_WEIGHINGS == 0
+            and await tab.heap_bytes() > LARGEST_HEAP_BYTES
+        ):
             raise Error("It takes ever more memory.")
         if self._in_real_time:
             frames = max(camera.frame - last_frame, self._frames) if last_frame else self._frames

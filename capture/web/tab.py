@@ -25,7 +25,12 @@ _LOADING_FRAMES_AT_ONCE = 30
 
 class Tab:
     def __init__(
-        self, settings: WebSettings, site: Site, context: BrowserContext, page: Page, line: CDPSession
+        self,
+        settings: WebSettings,
+        site: Site,
+        context: BrowserContext,
+        page: Page,
+        line: CDPSession,
     ) -> None:
         self.loads = 0
         self.runs_freely = False
@@ -56,7 +61,7 @@ class Tab:
         if self.loads:
             self._home = None
             await self._page.goto("about:blank")  # first, as a page may save on its way out
-            await self._script.dispose()
+            await self._script.close()
         await self._prepare_storage()
         self._script = await self._context.add_init_script(_script(seed))
         self.loads += 1

@@ -4,6 +4,8 @@ const FRAME_MS = 1000 / 60;
 const SHORTEST_REPEAT_MS = 4; // as in browsers, so that a chain of timers cannot stop time
 const READS_OF_A_BUSY_WAIT = 100_000;
 const LONGEST_REAL_FRAME_MS = 100; // a frame out of sight may never be drawn
+const PROMISE_LINKS = 16;
+const MOST_SETTLING_ROUNDS = 8;
 const EPOCH_MS = Date.UTC(2025, 0, 1) + CONFIG.seed;
 
 const real = {
@@ -102,13 +104,26 @@ function moveAnimations(passedMs) {
 }
 
 const tasks = new MessageChannel();
+const postTask = tasks.port2.postMessage.bind(tasks.port2);
 const waitingForTask = [];
 tasks.port1.onmessage = () => waitingForTask.shift()();
 
-/** Lets promises settle, and the messages that frameworks schedule their work with arrive. */
 function nextTask() {
-  tasks.port2.postMessage(0);
+  postTask(0);
   return new Promise((resolve) => waitingForTask.push(resolve));
+}
+
+let hasPosted = false;
+watchCalls(MessagePort.prototype, "postMessage", () => (hasPosted = true));
+
+/** Lets promises settle, and the messages that frameworks schedule their work with arrive. */
+async function settle() {
+  for (let round = 0; round < MOST_SETTLING_ROUNDS; round++) {
+    for (let link = 0; link < PROMISE_LINKS; link++) await null;
+    if (!hasPosted) return;
+    hasPosted = false;
+    await nextTask();
+  }
 }
 
 function realFrame() {
@@ -137,7 +152,7 @@ function nextTimer(untilMs) {
 async function passFrame() {
   const endMs = ++frameCount * FRAME_MS;
   reads = 0;
-  for (let entry; (entry = nextTimer(endMs)); await nextTask()) {
+  for (let entry; (entry = nextTimer(endMs)); await settle()) {
     const [id, timer] = entry;
     nowMs = Math.max(nowMs, timer.dueMs);
     if (timer.everyMs) timer.dueMs += timer.everyMs;
@@ -150,7 +165,7 @@ async function passFrame() {
   for (const [id, callback] of [...frameCallbacks]) {
     if (frameCallbacks.delete(id)) call(callback, [nowMs]);
   }
-  await nextTask();
+  await settle();
   // The browser tells of an animation's end only when it next draws.
   if (moveAnimations(FRAME_MS)) await realFrame().then(nextTask);
 }

@@ -18,23 +18,42 @@ async function setBackdrop(png) {
   easel = canvas.getContext("2d", { willReadFrequently: true });
 }
 
-/** RGBA. Throws if a canvas is tainted. */
-function paint(rect, layers) {
-  easel.drawImage(backdrop, ...rect, ...rect);
+function covers([x, y, width, height], [left, top, across, down]) {
+  return x <= left && y <= top && x + width >= left + across && y + height >= top + down;
+}
+
+/** Smoothing to exactly half the size averages each four pixels, far faster than we could. */
+function canHalve([[, , width, height], [newWidth, newHeight], , maxOfTwo], layers) {
+  const isUnscaled = ({ source, rect }) => source.width === rect[2] && source.height === rect[3];
+  return !maxOfTwo && width >= 2 * newWidth && height >= 2 * newHeight && layers.every(isUnscaled);
+}
+
+/** Throws if a canvas is tainted. */
+function paint(crop, layers) {
+  const [x, y, width, height] = crop[0], halves = canHalve(crop, layers);
+  const size = [width, height].map((side) => (halves ? Math.ceil(side / 2) : side));
+  const across = size[0] / width, down = size[1] / height;
+  easel.save();
+  easel.beginPath();
+  easel.rect(0, 0, ...size);
+  easel.clip();
+  easel.setTransform(across, 0, 0, down, -x * across, -y * down);
+  easel.drawImage(backdrop, 0, 0);
   for (const layer of layers) {
     easel.save();
-    for (const clip of [rect, ...layer.clips]) {
+    for (const clip of layer.clips.filter((clip) => !covers(clip, layer.rect))) {
       easel.beginPath();
       easel.rect(...clip);
       easel.clip();
     }
     if (layer.filter) easel.filter = layer.filter;
     easel.globalAlpha = layer.alpha;
-    easel.imageSmoothingEnabled = layer.smooth;
+    easel.imageSmoothingEnabled = layer.smooth || halves;
     easel.drawImage(layer.source, ...layer.rect);
     easel.restore();
   }
-  return easel.getImageData(...rect).data;
+  easel.restore();
+  return easel.getImageData(0, 0, ...size);
 }
 
 function addRow(sums, to, pixels, from, width, red, green, blue) {
@@ -72,7 +91,7 @@ function withoutAlpha(rgba) {
 }
 
 /** Averages over areas, as the scaler in capture/crops.py does. */
-function shrink(rgba, [, , width, height], [newWidth, newHeight], colours) {
+function shrink({ data: rgba, width, height }, [newWidth, newHeight], colours) {
   if (colours === "colour" && width === newWidth && height === newHeight) return withoutAlpha(rgba);
   const channels = WEIGHTS[colours], pixels = new Int32Array(rgba.buffer);
   const result = new Uint8Array(newWidth * newHeight * channels.length);
@@ -97,8 +116,8 @@ function base64(bytes) {
 }
 
 /** `before` is the same rectangle a frame earlier, for a crop that wants the maximum of two. */
-function cutCrop([rect, size, colours], layers, before) {
-  const rgba = paint(rect, layers);
-  if (before) for (let at = 0; at < rgba.length; at++) rgba[at] = Math.max(rgba[at], before[at]);
-  return base64(shrink(rgba, rect, size, colours));
+function cutCrop(crop, layers, before) {
+  const [, size, colours] = crop, image = paint(crop, layers), now = image.data, then = before?.data;
+  if (then) for (let at = 0; at < now.length; at++) now[at] = Math.max(now[at], then[at]);
+  return base64(shrink(image, size, colours));
 }

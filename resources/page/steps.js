@@ -32,7 +32,7 @@ async function passFrames(frames, keys) {
   for (let frame = 0; frame < frames; frame++) {
     for (const key of keys.filter(([at]) => at === frame)) {
       sendKey(key);
-      await nextTask();
+      await settle();
     }
     if (!freeFrame) await finishLoads();
     await (freeFrame ?? passFrame());
@@ -49,6 +49,7 @@ async function obey({ frames = 0, keys = [], free = false, hidden = false, wants
     ...children.map((frame) =>
       askFrame(frame, { frames, free, hidden, wantsLayers, keys: frame === focused ? keys : [] })),
   ]);
+  await nextTask(); // for whatever else the page has queued
   const inFrames = new Map(children.map((frame, index) => [frame, answers[index]?.layers]));
   const answer = {
     changed: changed || answers.some((child) => child?.changed ?? true),
@@ -58,6 +59,7 @@ async function obey({ frames = 0, keys = [], free = false, hidden = false, wants
   return answer;
 }
 
+const wantsTwo = ([, , , maxOfTwo]) => maxOfTwo;
 let lastCrops = [];
 
 /** Crops come back only if `cuts` is set, and nothing but canvases has changed since the backdrop. */
@@ -67,13 +69,13 @@ async function step({ crops = [], cuts = false, png, ...order }) {
   order.wantsLayers = crops.length > 0;
   let before = [];
   try {
-    if (cuts && backdrop && order.frames && crops.some(([, , , maxOfTwo]) => maxOfTwo)) {
+    if (cuts && backdrop && order.frames && crops.some(wantsTwo)) {
       const last = order.frames - 1;
       const earlier = await obey({ ...order, frames: last });
       const keys = (order.keys ?? []).map(([at, ...key]) => [at - last, ...key]);
       order = { ...order, frames: 1, keys };
       if (earlier.changed) noteChange();
-      else before = crops.map(([rect, , , maxOfTwo]) => maxOfTwo && paint(rect, earlier.layers));
+      else before = crops.map((crop) => (wantsTwo(crop) ? paint(crop, earlier.layers) : null));
     }
   } catch {
     noteChange();

@@ -82,7 +82,9 @@ class GamePicker(QDialog):
         address = QLineEdit(placeholderText="Its address, or a page on this computer")
         address.returnPressed.connect(lambda: self._open_page(address.text()))
         opening = button("Open", lambda: self._open_page(address.text()))
-        form.addRow("A browser game", row(address, button("Browse…", self._browse), opening, grow=address))
+        form.addRow(
+            "A browser game", row(address, button("Browse…", self._browse), opening, grow=address)
+        )
         if games := atari_games():
             titles = QComboBox()
             titles.addItems([game.replace("_", " ").title() for game in games])
