@@ -23,6 +23,7 @@ DEVELOPMENT = {
     "bank_heist": Title(Rect(52, 178, 56, 12), (90, 89, 88)),
     "battle_zone": Title(Rect(62, 177, 54, 13)),
     "beam_rider": Title(Rect(57, 7, 55, 13)),
+    "blackjack": Title(Rect(32, 41, 28, 15), first_score=200, play_rows=(150, 190)),
     "bowling": Title(Rect(12, 18, 54, 19)),
     "carnival": Title(Rect(52, 0, 56, 12)),
     "chopper_command": Title(Rect(30, 15, 56, 11)),
@@ -52,7 +53,6 @@ DEVELOPMENT = {
 }
 # A game that the reading gets tuned on moves up to DEVELOPMENT.
 HELD_OUT = {
-    "blackjack": Title(Rect(32, 41, 28, 15), first_score=200, play_rows=(150, 190)),
     "casino": Title(Rect(38, 50, 28, 16), first_score=1000, play_rows=(100, 190)),
     "double_dunk": Title(Rect(88, 5, 34, 13), is_the_rivals=True),
     "fishing_derby": Title(Rect(96, 5, 30, 14), is_the_rivals=True),

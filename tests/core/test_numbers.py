@@ -15,6 +15,7 @@ from tests.support.lettering import (
     BLACK,
     NAVY,
     WHITE,
+    narrow,
     plain,
     runes,
     scenery,
@@ -200,6 +201,11 @@ def test_typed_values_teach_digits_that_ocr_cannot_read():
 def test_a_digit_that_was_never_typed_stays_unsure():
     reading = number().taught(runes("01234"), "01234")
     assert [reading.value(runes(digits)) for digits in ("431", "481")] == [431, None]
+
+
+@pytest.mark.parametrize("typed", ["1", "188"])
+def test_a_zero_is_not_taken_for_two_taught_ones(typed):
+    assert number().taught(narrow(typed), typed).value(narrow("101")) in (101, None)
 
 
 def test_leading_zeros_need_not_be_typed():

@@ -51,6 +51,18 @@ def seven_segment(digits, lit=(255, 40, 30), unlit=BLACK):
     return np.asarray(image)
 
 
+def narrow(digits):
+    """Three pixels wide, as on the oldest consoles."""
+    image = Image.fromarray(plain((28, 15)))
+    bars = {"a": (0, 0, 2, 0), "g": (0, 4, 2, 4), "d": (0, 9, 2, 9)}
+    bars |= {"f": (0, 0, 0, 4), "b": (2, 0, 2, 4), "e": (0, 4, 0, 9), "c": (2, 4, 2, 9)}
+    for place, digit in enumerate(digits):
+        for left, top, right, bottom in map(bars.get, _LIT[int(digit)]):
+            x = 6 + 4 * place
+            ImageDraw.Draw(image).rectangle((x + left, 3 + top, x + right, 3 + bottom), WHITE)
+    return np.asarray(image)
+
+
 def runes(digits):
     """Digits that no OCR can know: a stave, and twigs that count in binary."""
     image = Image.fromarray(plain())

@@ -9,6 +9,7 @@ from core.readings.digits.glyphs import NEAR, SAME, Glyph, Look, differences
 
 _CLEAR_LEAD = 0.15
 _STRETCH = 1.45
+_WIDEST_DIGIT = 1.25  # over the widest that is known
 _MOST_TOUCHING = 8
 _REMEMBERED_MATCHES = 1000
 
@@ -65,10 +66,12 @@ class Font:
     def _nearest_run(self, glyph: Glyph, box: Size) -> Match:
         """For glyphs that touch, the worst of their matches."""
         best = self._nearest_one(glyph, box)
-        if best.difference <= SAME or glyph.is_solid:
+        widths = _aspects(glyph, box) / self._aspects.max(axis=0)  # in digits
+        # The two sides of a 0 are perfect ones.
+        may_be_several = widths.min() > _WIDEST_DIGIT and (self._texts != "1").any()
+        if best.difference <= SAME or glyph.is_solid or not may_be_several:
             return best
-        widest = self._aspects.max(axis=0)
-        counts = np.round(_aspects(glyph, box) / widest).astype(int)
+        counts = np.round(widths).astype(int)
         for count in {c + more for c in counts.tolist() for more in (0, 1)}:
             if 2 <= count <= _MOST_TOUCHING and len(parts := glyph.cut(count)) == count:
                 texts, apart, leads = zip(*(self._nearest_one(p, box) for p in parts), strict=True)
