@@ -15,6 +15,10 @@ class KeyboardTurn:
         folder = platformdirs.user_cache_path("PixelPupil", appauthor=False, ensure_exists=True)
         self._lock = FileLock(folder / f"keyboard{display}.lock", timeout=1, thread_local=False)
 
+    @property
+    def is_taken(self) -> bool:
+        return self._lock.is_locked
+
     def take(self) -> None:
         try:
             if not self._lock.is_locked:

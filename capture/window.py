@@ -8,14 +8,17 @@ from typing import Literal
 
 from pydantic import Field
 
+from capture.crops import Pixels
 from capture.desktop import STAY, Move, Placement, Window, open_desktop
 from capture.errors import BadInput, GameAway, Problem
 from capture.guard import Guard
-from capture.screen import ScreenSource
+from capture.screen import ScreenSource, picture_of
 from capture.source import Controls, Setup, SourceSettings
 from capture.turn import KeyboardTurn
 
 _FOCUS_WAIT_S = 1.0
+
+_LOOK_BEHIND_INTERVAL_S = 1
 
 
 class WindowSettings(SourceSettings):
@@ -60,6 +63,8 @@ class WindowSource(ScreenSource):
         self._settings = settings
         self._desktop = open_desktop()
         self._guard: Guard | None = None
+        self._behind: Pixels | None = None
+        self._next_look_s = 0.0
         self._turn = KeyboardTurn()
         try:
             self._window_id = self._find()
@@ -74,6 +79,20 @@ class WindowSource(ScreenSource):
         while not self._desktop.has_focus(self._window_id) and time.perf_counter() < patience:
             self._wait_until(time.perf_counter() + 0.02)
         self._clock.forget()
+
+    def picture(self) -> Pixels:
+        """On a small screen our own window covers the game, which is then shown from behind it."""
+        placement = self._locate()
+        picture, area = picture_of(self._desktop, placement), placement.window.area
+        covered = [part for hidden in placement.hidden if (part := area.overlap(hidden))]
+        # Looking behind is slow, and would make an agent's step late.
+        if covered and not self._turn.is_taken and time.perf_counter() >= self._next_look_s:
+            self._behind = self._desktop.look_behind([self._window_id]).get(self._window_id)
+            self._next_look_s = time.perf_counter() + _LOOK_BEHIND_INTERVAL_S
+        if self._behind is not None and self._behind.shape == picture.shape:
+            for part in (part.moved(-area.x, -area.y) for part in covered):
+                part.of(picture)[:] = part.of(self._behind)
+        return picture
 
     def overhear(self, enabled: bool) -> list[Controls]:
         if not enabled and not self._guard:

@@ -1,5 +1,6 @@
 """The commands and their options. Each imports what it needs, so that the others start fast."""
 
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +11,7 @@ from typer import Argument, Option
 from capture.errors import BadInput, Problem
 
 _FAILED, _BAD_INPUT = 1, 2
+_HELP = ["-h", "--help"]
 
 
 def _positive(minutes: float | None) -> float | None:
@@ -22,7 +24,7 @@ AgentPath = Annotated[
     Path, Argument(metavar="AGENT", help="An agent file, or a run folder for its best agent.")
 ]
 Game = Annotated[
-    str | None, Option(help="Where the game is: a window's title, or a program's command.")
+    str | None, Option(help="Where the game is: a window's title, a command or a page.")
 ]
 Assignments = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override one profile setting.")
@@ -35,6 +37,7 @@ AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 commands = typer.Typer(
     help="Teach an AI to play any game on your screen. With no command, opens the app.",
     add_completion=False,
+    context_settings={"help_option_names": _HELP},
     pretty_exceptions_enable=False,
 )
 
@@ -185,8 +188,11 @@ def _need_display() -> None:
 def run_command_line() -> None:
     arguments = sys.argv[1:]
     names = {c.name or getattr(c.callback, "__name__", "") for c in commands.registered_commands}
-    if not arguments or arguments[0] not in {*names, "--help"}:
+    # Only one thing can be opened, so two words must begin with a command, perhaps mistyped.
+    if not arguments or (len(arguments) == 1 and arguments[0] not in {*names, *_HELP}):
         arguments.insert(0, "open")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         commands(arguments, prog_name="pixelpupil")
     except Problem as problem:

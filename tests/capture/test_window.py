@@ -93,6 +93,7 @@ def test_another_windows_pixels_are_never_captured(source, desktop):
     with pytest.raises(GameAway, match="covered"):
         source.step(None, CORNER)
     assert not (source.picture() == [0, 0, 255]).all(axis=2).any()
+    assert source.picture()[-9, -9].tolist() == [255, 0, 0]  # its own, from behind the other
 
 
 @pytest.mark.parametrize(

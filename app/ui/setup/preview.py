@@ -13,6 +13,7 @@ from app.ui.setup.box_art import paint_box, paint_captions
 from capture import crops
 from capture.crops import Rect, Size, size_of
 
+OPENING = "Opening the game…"
 _GRIP_REACH_PX = 6
 _HIGHEST_ZOOM = 12
 _FAR_CORNER = Grip(left=False, top=False, right=True, bottom=True)
@@ -48,7 +49,7 @@ class Preview(Picture):
     box_deleted = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__("Opening the game…")
+        super().__init__(OPENING)
         self.boxes: dict[str, ShownBox] = {}
         self.boxes_size: Size | None = None
         self.selected: str | None = None

@@ -18,7 +18,7 @@ from app.ui.setup.hands import FREEZE_KEY, Hands
 from app.ui.setup.outline import Outline
 from app.ui.setup.panel import Desk, Panel
 from app.ui.setup.panels import panel_for
-from app.ui.setup.preview import Preview, ShownBox
+from app.ui.setup.preview import OPENING, Preview, ShownBox
 from app.ui.setup.timeline import TimelineStrip
 from app.ui.setup.toolbar import Toolbar
 from app.ui.widgets import STRETCH, Banner, ask, button, column, hint, label, row, scrolling, toggle
@@ -157,6 +157,7 @@ class SetupTab(QWidget):
         if profile.source != self._source:
             self._source = profile.source
             self._play.setChecked(False)
+            self.preview.placeholder = OPENING
             self._clear_marks()
         self._saved.setText("Not saved yet" * self.bench.draft.unsaved)
         self._train.setEnabled(not missing)
@@ -229,6 +230,7 @@ class SetupTab(QWidget):
     def _show_halt(self, reason: str) -> None:
         self._seen = None
         self._show_boxes(captions_only=True)
+        self.preview.placeholder = "The game is not open."
         self._banner.say(reason)
         self.sending_keys.emit(False)
 
