@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QFormLayout
 
 from app.live.messages import Inspected, Seen
-from app.setup import boxes, edits
+from app.setup import boxes, edits, uses
 from app.setup.boxes import Role
 from app.ui.picture import Picture
 from app.ui.setup.meter import Meter
@@ -23,7 +23,7 @@ from app.ui.widgets import (
     text_field,
     tick,
 )
-from capture.crops import Pixels, Point
+from capture.crops import Pixels, Point, Rect, union
 from core.profile.model import Profile
 from core.readings.picture import PictureReading
 from core.readings.reading import Question
@@ -76,7 +76,10 @@ class BoxPanel(Panel):
         delete = button(
             "Delete this box", lambda: self.bench.edit(lambda p: boxes.remove_box(p, box))
         )
-        self.lay_out("Box", basics, about, *self.details()).addWidget(delete)
+        layout = self.lay_out("Box", basics, about, *self.details())
+        if topics := uses.topics_using(self.bench.profile, self.part):
+            layout.addWidget(hint(f"Deleting it takes its rules out of: {', '.join(topics)}."))
+        layout.addWidget(delete)
 
     def details(self) -> list[Item]:
         return []
@@ -86,8 +89,11 @@ class BoxPanel(Panel):
         self.bench.edit_box(lambda profile: (boxes.rename_box(profile, self.box, name), name))
 
     def _change_role(self, role: str) -> None:
-        picture = self.bench.picture
-        if picture is not None and role != boxes.role_of(self.bench.profile, self.box):
+        if role == boxes.role_of(self.bench.profile, self.box):
+            return
+        if (picture := self.bench.picture) is None:
+            self.bench.refused.emit("A box can change its role only while the game is showing.")
+        else:
             self.bench.edit_box(lambda p: boxes.change_role(p, self.box, Role(role), picture))
 
 
@@ -111,7 +117,7 @@ class ReadingPanel(BoxPanel):
         self._value, self._warning = label(style="figure"), Banner()
         self._meter = Meter(edits.threshold_of(profile, self.part))
         self._meter.setHidden(not profile.readings[self.part].is_share)
-        self._question: Question | None = None
+        self.question: Question | None = None
         self._asking = column()
         live: list[Item] = [
             self._understood,
@@ -137,8 +143,8 @@ class ReadingPanel(BoxPanel):
         self._meter.setVisible(self.bench.profile.readings[self.part].is_share)
         self._understood.show_pixels(inspection.picture)
         self._warning.say(inspection.warning)
-        if inspection.question and not self._question:  # it stays, though the game moves on
-            self._question = question = inspection.question
+        if inspection.question and not self.question:  # it stays, though the game moves on
+            self.question = question = inspection.question
             answers = [
                 button(words.replace("&", "&&"), partial(self._answer, **settings))
                 for words, settings in question.answers.items()
@@ -188,8 +194,24 @@ class ColourPanel(ReadingPanel):
 
 
 class PicturePanel(ReadingPanel):
-    def teaching(self) -> list[Item]:
-        reading, wanted = self.bench.profile.readings[self.part], small_picture(48)
+    @property
+    def _reading(self) -> PictureReading:
+        reading = self.bench.profile.readings[self.part]
         assert isinstance(reading, PictureReading)
-        wanted.show_pixels(reading.pixels())
+        return reading
+
+    def teaching(self) -> list[Item]:
+        wanted = small_picture(48)
+        wanted.show_pixels(self._reading.pixels())
         return ["Looking for", wanted, button("Take the picture again", self.retake)]
+
+    def retake(self) -> None:
+        if self._reading.measure == "match":
+            super().retake()
+        else:
+            self.ask_for_drag("Drag tightly round what it is to look for.", self._look_for)
+
+    def _look_for(self, corner: Point, opposite: Point) -> None:
+        rect, picture = union([Rect(*corner, 1, 1), Rect(*opposite, 1, 1)]), self.bench.picture
+        assert picture is not None
+        self.bench.edit(lambda profile: boxes.look_for(profile, self.part, rect, picture))

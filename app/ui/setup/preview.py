@@ -6,15 +6,17 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
 
-from app.setup.dragging import MOVE, Grip, Point, between, dragged, grip_at
+from app.setup.dragging import MOVE, Grip, Point, between, dragged, grip_at, in_sight
 from app.ui import look
 from app.ui.picture import Picture
 from app.ui.setup.box_art import paint_box, paint_captions
 from capture import crops
 from capture.crops import Rect, Size, size_of
 
+OPENING = "Opening the game…"
 _GRIP_REACH_PX = 6
 _HIGHEST_ZOOM = 12
+_FAR_CORNER = Grip(left=False, top=False, right=True, bottom=True)
 _NUDGES = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -47,7 +49,7 @@ class Preview(Picture):
     box_deleted = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__("Opening the game…")
+        super().__init__(OPENING)
         self.boxes: dict[str, ShownBox] = {}
         self.boxes_size: Size | None = None
         self.selected: str | None = None
@@ -60,14 +62,21 @@ class Preview(Picture):
         self._drag: _Drag | None = None
         self._dragged_rect: Rect | None = None
         self._zoom = 1.0
-        self._pan = QPointF()
+        self._corner = QPointF()
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(320, 240)
 
+    def show_pixels(self, pixels: crops.Pixels | None) -> None:
+        if pixels is None:  # another game is on its way
+            self._zoom = 1.0
+        super().show_pixels(pixels)
+
     def picture_area(self) -> QRectF:
-        fitted = super().picture_area()
-        return QRectF(fitted.topLeft() + self._pan, fitted.size() * self._zoom)
+        size = super().picture_area().size() * self._zoom
+        left = in_sight(self._corner.x(), length=size.width(), room=self.width())
+        top = in_sight(self._corner.y(), length=size.height(), room=self.height())
+        return QRectF(QPointF(left, top), size)
 
     def to_widget(self, rect: Rect) -> QRectF:
         area, (width, height) = self.picture_area(), self._game_size()
@@ -142,7 +151,7 @@ class Preview(Picture):
         if not drag:
             return
         if drag.box is not None:
-            if rect and rect != self.boxes[drag.box].rect:
+            if rect and drag.box in self.boxes and rect != self.boxes[drag.box].rect:
                 self.box_moved.emit(drag.box, rect)
         elif rect:
             self.box_drawn.emit(rect)
@@ -153,7 +162,8 @@ class Preview(Picture):
         name, key = self.selected, Qt.Key(event.key())
         if name is not None and key in _NUDGES and self.pixels is not None:
             dx, dy = _NUDGES[key]
-            rect = dragged(self.boxes[name].rect, MOVE, dx=dx, dy=dy, within=self._game_size())
+            grip = _FAR_CORNER if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else MOVE
+            rect = dragged(self.boxes[name].rect, grip, dx=dx, dy=dy, within=self._game_size())
             self.box_moved.emit(name, rect)
         elif name is not None and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.box_deleted.emit(name)
@@ -163,7 +173,7 @@ class Preview(Picture):
     def wheelEvent(self, event: QWheelEvent) -> None:
         zoom = min(max(self._zoom * 1.002 ** event.angleDelta().y(), 1), _HIGHEST_ZOOM)
         from_corner = event.position() - self.picture_area().topLeft()
-        self._pan = QPointF() if zoom == 1 else self._pan + from_corner * (1 - zoom / self._zoom)
+        self._corner = event.position() - from_corner * (zoom / self._zoom)
         self._zoom = zoom
         self.update()
 
