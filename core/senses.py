@@ -39,9 +39,11 @@ class _Gauge:
         self._value: float | None = None
 
     def read(self, pixels: Pixels) -> float | None:
-        if self._has_memory or self._last_bytes != (shown := pixels.tobytes()):
-            self._last_bytes = b"" if self._has_memory else shown
+        shown, before = pixels.tobytes(), self._last_bytes
+        if shown != before:
+            self._last_bytes = shown
             self.pixels = self.follower.cut(pixels) if self.follower else pixels
+        if shown != before or self._has_memory:
             self._value = None if self.pixels is None else self._read(self.pixels)
         return self._value
 

@@ -37,7 +37,7 @@ def findings(profile: Profile, evidence: Evidence) -> Iterator[Finding]:
             fix = f"{warning or _DRAW_AGAIN} Then type the true value wherever it shows a “?”."
             yield Finding("unsure_reading", level, headline, fix, topic, reading.box)
         elif warning:
-            fix = "Select its box, and adjust it until the warning goes away."
+            fix = "Select its box, where this warning shows until it is put right."
             yield Finding(
                 "reading_warning", Level.ADVICE, f"“{name}”: {warning}", fix, topic, reading.box
             )

@@ -14,7 +14,7 @@ from capture.errors import BadInput
 from core.readings.number import NumberReading
 from core.readings.screen import ScreenReading
 
-_ASKING_INTERVAL_S = 1.0
+_ASKING_INTERVAL_S = 3.0  # choosing among many crops takes a moment
 
 
 class NumberPanel(ReadingPanel):
