@@ -43,7 +43,10 @@ def make_plan(profile: Profile, actors: int | None = None) -> Plan:
     else:
         actors = actors or min(max(cores // 2, 2), 8)
         copies_per_actor = max(_LOCK_STEP_COPIES // actors, 8)
-        samples_per_step, warm_up_steps, shift_px = 2, 3200, 0
+        # A browser's step costs several times as much as our own games', so it is used more.
+        samples_per_step, warm_up_steps, shift_px = (
+            (2, 3200, 0) if source.in_process else (8, 1600, 0)
+        )
     check_copies(profile, actors * copies_per_actor)
     replay_mb, replay_steps = _replay_size(profile)
     return Plan(

@@ -64,6 +64,7 @@ class Actor:
             action=self._engine.profile.action_labels[shown.choice.action],
             score=shown.score,
             away=shown.health.away,
+            remark=shown.source.remark,
         )
         self._episodes = []
         return report

@@ -48,3 +48,4 @@ class Acting(NamedTuple):
     action: str
     score: float | None
     away: str
+    remark: str

@@ -52,6 +52,7 @@ class Tally:
     def note_acting(self, actor: int, acting: Acting) -> None:
         before = self._acting.get(actor)
         self._acting[actor] = acting
+        self.status.remark = acting.remark or self.status.remark
         self.status.late_steps += acting.late_steps - (before.late_steps if before else 0)
         self.status.unsure_steps += acting.unsure_steps - (before.unsure_steps if before else 0)
         self._rows.append(ActorRow(actor, acting.picture, acting.action, acting.score, acting.away))

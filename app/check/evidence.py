@@ -128,6 +128,7 @@ class Evidence:
     leaving: Effect | None = None  # of the macro, if it was tried
     likeness: Likeness = field(default_factory=Likeness)
     response: Response | None = None
+    remark: str = ""
     speed_tried: bool = False
     real_speed: float | None = None
     halt: Halted | None = None

@@ -27,6 +27,8 @@ def facts_of(profile: Profile, evidence: Evidence, memory: Memory) -> dict[str, 
         real = evidence.real_speed
         found = "Could not tell" if real is None else f"About {real:.1f} times real time"
         facts["Speed"] = f"{found}; set to {speed_of(profile):g}"
+    if evidence.remark:
+        facts["Note"] = evidence.remark
     if not memory.refusal:
         facts["Memory for training"] = (
             f"About {gigabytes(memory.total_mb)}, of {gigabytes(memory.free_mb)} free"

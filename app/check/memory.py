@@ -8,11 +8,13 @@ import psutil
 from agents.plan import make_plan
 from capture.errors import BadInput
 from capture.program import ProgramSettings
+from capture.web.settings import WebSettings
 from core.profile.model import Profile
 
 _MB = 1 << 20
 # Resident sizes, measured on Linux with the learner on the CPU. See docs/check.md.
 _SUPERVISOR_MB, _LEARNER_MB, _ACTOR_MB = 80, 380, 360
+_BROWSER_MB, _PAGE_MB = 300, 80
 
 
 class Memory(NamedTuple):
@@ -30,6 +32,8 @@ def memory_needed(profile: Profile) -> Memory:
     total_mb = plan.replay_mb + _SUPERVISOR_MB + _LEARNER_MB + plan.actors * _ACTOR_MB
     if isinstance(profile.source, ProgramSettings):
         total_mb += plan.copies * _launched_mb()
+    elif isinstance(profile.source, WebSettings):
+        total_mb += plan.actors * _BROWSER_MB + plan.copies * _PAGE_MB
     return Memory(total_mb, psutil.virtual_memory().available // _MB)
 
 

@@ -123,6 +123,7 @@ class _Trial:
         except Halted as halt:
             evidence.halt = halt
         player.stream.source.release()
+        evidence.remark = player.stream.source.remark
         evidence.response = evidence.response or self._reactions.response()
         self._inspect_readings()
         return evidence

@@ -93,6 +93,9 @@ class _Reporter:
                 f"Learner: {status.device}. Replay: up to {status.replay_mb:,} MB "
                 f"({status.replay_capacity:,} steps)."
             )
+        if status.remark and status.remark not in self._said:
+            self._said.add(status.remark)
+            console.print(status.remark)
         if not console.is_terminal:
             is_news = status.state == "waiting" and status.message not in self._said
             if is_news or status.active_seconds >= self._logged_at + _LOG_INTERVAL_S:

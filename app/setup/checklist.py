@@ -28,6 +28,7 @@ def checklist(profile: Profile, problems: int | None) -> dict[Topic, Entry]:
     """`problems` is how many the check found, if it has seen this very profile."""
     views = ", ".join(f"{view.width} × {view.height}" for view in profile.views.values())
     restart = [step.label for step in profile.restart.steps if not isinstance(step, Wait | Until)]
+    restart = ["Reload", *restart] if profile.source.opens_each_game else restart
     ending = condition_in_words(profile, profile.game_over) if profile.game_over else ""
     summaries = {
         Topic.GAME: (profile.name, ""),

@@ -1,6 +1,7 @@
 """The one hidden browser that all copies in a process share, and the thread that talks to it."""
 
 import asyncio
+import atexit
 import os
 import shutil
 import threading
@@ -38,6 +39,7 @@ class SharedBrowser:
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
+        atexit.register(self._close)  # any later, the thread would be gone and closing would hang
 
     @classmethod
     @contextmanager
@@ -64,6 +66,8 @@ class SharedBrowser:
             return self._browser
 
     def _close(self) -> None:
+        if self._loop.is_closed():
+            return
         if self._playwright:
             self.run(self._playwright.stop())
         self._loop.call_soon_threadsafe(self._loop.stop)

@@ -12,7 +12,7 @@ from capture.web.events import Event
 from capture.web.tab import Answer, Tab
 
 # How far, of 255, a crop from the canvases may be from the screenshot's.
-MEAN_TOLERANCE = 3
+MEAN_TOLERANCE = 2
 PIXEL_TOLERANCE = 48
 _STEPS_BETWEEN_COMPARISONS = 500
 _FIRST_PATIENCE = 2  # quiet steps before the canvases are tried

@@ -23,6 +23,7 @@ RECENT_GAMES = 10
 class Status:
     state: State = "starting"
     message: str = ""
+    remark: str = ""  # the source's, about how the game is being run
     steps: int = 0
     updates: int = 0
     episodes: int = 0

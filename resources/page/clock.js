@@ -4,6 +4,7 @@ const FRAME_MS = 1000 / 60;
 const SHORTEST_REPEAT_MS = 4; // as in browsers, so that a chain of timers cannot stop time
 const READS_OF_A_BUSY_WAIT = 100_000;
 const LONGEST_REAL_FRAME_MS = 100; // a frame out of sight may never be drawn
+const ROUNDING_MS = 0.01;
 const PROMISE_LINKS = 16;
 const MOST_SETTLING_ROUNDS = 8;
 const EPOCH_MS = Date.UTC(2025, 0, 1) + CONFIG.seed;
@@ -77,28 +78,34 @@ function randomBits() {
 }
 Math.random = () => randomBits() / 2 ** 32;
 
-// CSS animations stand still, and are moved along by hand at the rate that they had.
-const animationRates = new WeakMap();
+// CSS animations are paused as they appear, and moved along by hand.
+const ourAnimations = new WeakSet();
 
-function moveAnimations(passedMs) {
+function isPausedByStyle(animation) {
+  const { target, pseudoElement } = animation.effect;
+  const isCss = animation instanceof CSSAnimation;
+  return isCss && getComputedStyle(target, pseudoElement).animationPlayState === "paused";
+}
+
+/** True if one came to its end. */
+function moveAnimations() {
   let ended = false;
   for (const animation of document.getAnimations()) {
-    if (animation.playState !== "running") continue;
-    noteChange();
-    if (!animationRates.has(animation)) {
-      animationRates.set(animation, animation.playbackRate);
-      animation.playbackRate = 0;
+    if (animation.playState === "running") {
+      ourAnimations.add(animation);
+      animation.pause();
       animation.currentTime = 0;
+    } else if (ourAnimations.has(animation) && !isPausedByStyle(animation)) {
+      animation.currentTime += FRAME_MS * animation.playbackRate;
+      if (animation.currentTime >= animation.effect.getComputedTiming().endTime - ROUNDING_MS) {
+        ourAnimations.delete(animation);
+        animation.finish();
+        ended = true;
+      }
+    } else {
       continue;
     }
-    const rate = animationRates.get(animation);
-    animation.currentTime += passedMs * rate;
-    if (rate > 0 && animation.currentTime >= animation.effect.getComputedTiming().endTime) {
-      animationRates.delete(animation);
-      animation.playbackRate = rate;
-      animation.finish();
-      ended = true;
-    }
+    noteChange();
   }
   return ended;
 }
@@ -167,7 +174,7 @@ async function passFrame() {
   }
   await settle();
   // The browser tells of an animation's end only when it next draws.
-  if (moveAnimations(FRAME_MS)) await realFrame().then(nextTask);
+  if (moveAnimations()) await realFrame().then(nextTask);
 }
 
 let freeFrame = null;

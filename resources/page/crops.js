@@ -22,16 +22,15 @@ function covers([x, y, width, height], [left, top, across, down]) {
   return x <= left && y <= top && x + width >= left + across && y + height >= top + down;
 }
 
-/** Smoothing to exactly half the size averages each four pixels, far faster than we could. */
-function canHalve([[, , width, height], [newWidth, newHeight], , maxOfTwo], layers) {
-  const isUnscaled = ({ source, rect }) => source.width === rect[2] && source.height === rect[3];
-  return !maxOfTwo && width >= 2 * newWidth && height >= 2 * newHeight && layers.every(isUnscaled);
-}
+const canHalve = ([width, height], [newWidth, newHeight]) =>
+  width % 2 === 0 && height % 2 === 0 && width >= 2 * newWidth && height >= 2 * newHeight;
 
 /** Throws if a canvas is tainted. */
-function paint(crop, layers) {
-  const [x, y, width, height] = crop[0], halves = canHalve(crop, layers);
-  const size = [width, height].map((side) => (halves ? Math.ceil(side / 2) : side));
+function paint([[x, y, width, height], newSize, , maxOfTwo], layers) {
+  // Smoothing to exactly half the size averages each four pixels, far faster than we could.
+  const isUnscaled = ({ source, rect }) => source.width === rect[2] && source.height === rect[3];
+  const halves = !maxOfTwo && canHalve([width, height], newSize) && layers.every(isUnscaled);
+  const size = halves ? [width / 2, height / 2] : [width, height];
   const across = size[0] / width, down = size[1] / height;
   easel.save();
   easel.beginPath();
@@ -80,6 +79,19 @@ function spread(count, newCount, add) {
   }
 }
 
+function halved({ data, width, height }) {
+  const pixels = new Uint32Array(data.buffer), half = new Uint32Array(pixels.length / 4);
+  for (let y = 0, to = 0; y < height; y += 2) {
+    for (let at = y * width, end = at + width; at < end; at += 2) {
+      const a = pixels[at], b = pixels[at + 1], c = pixels[at + width], d = pixels[at + width + 1];
+      const redAndBlue = (a & 0xff00ff) + (b & 0xff00ff) + (c & 0xff00ff) + (d & 0xff00ff) + 0x20002;
+      const green = (a & 0xff00) + (b & 0xff00) + (c & 0xff00) + (d & 0xff00) + 0x200;
+      half[to++] = ((redAndBlue >> 2) & 0xff00ff) | ((green >> 2) & 0xff00);
+    }
+  }
+  return { data: new Uint8Array(half.buffer), width: width / 2, height: height / 2 };
+}
+
 function withoutAlpha(rgba) {
   const rgb = new Uint8Array((rgba.length / 4) * 3);
   for (let from = 0, to = 0; to < rgb.length; from += 4, to += 3) {
@@ -90,8 +102,10 @@ function withoutAlpha(rgba) {
   return rgb;
 }
 
-/** Averages over areas, as the scaler in capture/crops.py does. */
-function shrink({ data: rgba, width, height }, [newWidth, newHeight], colours) {
+/** Halves, then averages over areas, as the scaler in capture/crops.py does. */
+function shrink(image, [newWidth, newHeight], colours) {
+  while (canHalve([image.width, image.height], [newWidth, newHeight])) image = halved(image);
+  const { data: rgba, width, height } = image;
   if (colours === "colour" && width === newWidth && height === newHeight) return withoutAlpha(rgba);
   const channels = WEIGHTS[colours], pixels = new Int32Array(rgba.buffer);
   const result = new Uint8Array(newWidth * newHeight * channels.length);

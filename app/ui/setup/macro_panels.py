@@ -171,7 +171,9 @@ class RestartPanel(_MacroPanel):
             pages.addTab(page, title)
         pages.setCurrentIndex(self.bench.macro_page)
         pages.currentChanged.connect(partial(setattr, self.bench, "macro_page"))
-        self.lay_out("Restart", pages)
+        reloads = self.bench.profile.source.opens_each_game
+        about = hint("The page is reloaded for each game, so only the first start is needed.")
+        self.lay_out("Restart", *[about] * reloads, pages)
 
 
 class PromptsPanel(_MacroPanel):

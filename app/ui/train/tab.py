@@ -184,7 +184,7 @@ class TrainTab(QWidget):
         playing = bool(followed and followed.is_playing)
         self._show_controls(status)
         self._state.setText(state_in_words(status) if followed else "No training yet")
-        self._banner.say(status.message)
+        self._banner.say(status.message or status.remark)
         limit = followed.settings.until_seconds if followed and followed.is_live else None
         scores = status.recent_score, status.best_score, status.random_score
         texts = (
