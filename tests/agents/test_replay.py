@@ -36,7 +36,7 @@ def play(profile, seed, count):
         else:
             row["action"], row["reward"] = chance.integers(3), chance.normal()
             row["life_lost"] = chance.random() < 0.1
-            row["ending"] = chance.choice(list(Ending), p=[0.8, 0.1, 0.1])
+            row["ending"] = chance.choice(list(Ending), p=[0.8, 0.1, 0.05, 0.05])
         current[copy].append(number)
         if row["ending"]:
             del current[copy]
