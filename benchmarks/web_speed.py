@@ -38,8 +38,8 @@ def main(name: str, page: str, seconds: str = "30", *settings: str) -> None:
         unsure = sum(h.unsure_steps for h in health) / sum(h.steps for h in health)
         print(
             f"{profile.name}: {steps / used:.0f} steps a second per core, {steps / passed_s:.0f} "
-            f"in all; the agent's turn in {playing / steps:.0%}, screenshots in {shots:.0%} of steps, unsure in {unsure:.1%}. "
-            f"{sources[0].remark}"
+            f"in all; the agent's turn in {playing / steps:.0%} of steps, screenshots in "
+            f"{shots:.0%}, unsure in {unsure:.1%}. {sources[0].remark}"
         )
 
 

@@ -36,7 +36,7 @@ class WebSettings(SourceSettings):
     reload: bool = Field(True, title="Reload each game")
     """Each game begins on a fresh page. Without this the restart is used, which is faster."""
     delay_ms: int = Field(33, ge=0, le=500, title="Input delay")
-    """Keys arrive about this late, as they do in a real window, so that the agent can play there."""
+    """Keys arrive about this late, as in a real window, so that the agent can play there too."""
     clock: Literal["auto", "ours", "real"] = "auto"
     """Ours runs as fast as it can. Auto turns to real time if the page moves without ours."""
     storage: str = Field("", repr=False, max_length=MOST_STORAGE_BYTES, json_schema_extra=HIDDEN)

@@ -172,8 +172,8 @@ class RestartPanel(_MacroPanel):
         pages.setCurrentIndex(self.bench.macro_page)
         pages.currentChanged.connect(partial(setattr, self.bench, "macro_page"))
         reloads = self.bench.profile.source.opens_each_game
-        about = hint("The page is reloaded for each game, so only the first start is needed.")
-        self.lay_out("Restart", *[about] * reloads, pages)
+        note = hint("The page is reloaded for each game, so only the first start is needed.")
+        self.lay_out("Restart", *[note] * reloads, pages)
 
 
 class PromptsPanel(_MacroPanel):
