@@ -30,7 +30,8 @@ def test_a_saved_profile_opens_as_it_was(tmp_path):
 @pytest.mark.parametrize("name", bundled_profiles())
 def test_each_example_is_ready_to_train(name):
     profile = load_profile(name)
-    assert not profile.missing() and profile.game_over and profile.restart.steps
+    assert not profile.missing() and profile.game_over
+    assert profile.restart.steps or profile.source.opens_each_game
 
 
 def test_a_profile_saved_by_notepad_is_the_same_profile(tmp_path):
