@@ -23,8 +23,8 @@ def extend(run: Run, profile: Profile, minutes: float | None, steps: int | None)
         status, settings = metrics.stored_status(), run.settings()
         if minutes or steps or share_done(status, settings) == 1:
             limits = {
-                "until_seconds": minutes and status.active_seconds + minutes * 60,
-                "until_steps": steps and status.steps + steps,
+                "until_seconds": minutes and status.saved_seconds + minutes * 60,
+                "until_steps": steps and status.saved_steps + steps,
             }
             run.save_settings(settings.model_copy(update=limits))
 

@@ -178,7 +178,8 @@ class Supervisor:
                 case Saved():
                     self._tally.note_learning(message.learning)
                     self._saves_due -= 1
-                    self._status.saves += message.order.checkpoint
+                    if message.order.checkpoint:
+                        self._tally.note_checkpoint()
 
     def _hear_actors(self) -> None:
         for index, actor in enumerate(self._actors):

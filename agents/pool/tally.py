@@ -49,6 +49,11 @@ class Tally:
         if learning.loss is not None and learning.value is not None:
             self._learning.append((learning.loss, learning.value))
 
+    def note_checkpoint(self) -> None:
+        status = self.status
+        status.saves += 1
+        status.saved_steps, status.saved_seconds = status.steps, status.active_seconds
+
     def note_acting(self, actor: int, acting: Acting) -> None:
         before = self._acting.get(actor)
         self._acting[actor] = acting

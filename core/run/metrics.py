@@ -39,6 +39,9 @@ class Status:
     replay_capacity: int = 0
     replay_mb: int = 0
     saves: int = 0
+    saved_steps: int = 0
+    """Where a resumed run goes on from, which after a kill is short of `steps`."""
+    saved_seconds: float = 0
     recent_score: float | None = None
     best_score: float | None = None
     random_score: float | None = None

@@ -92,7 +92,7 @@ def test_keys_come_up_and_stay_up_whatever_ends_a_training(victim, desktop, star
     desktop.xterm("Game")
     typing = load_profile("bounce").changed(
         source={"kind": "window", "title": "Game"},
-        restart=[{"kind": "press", "keys": ["a"], "ms": 50_000}],
+        restart={"steps": [{"kind": "press", "keys": ["a"], "ms": 50_000}]},
     )
     save_profile(typing, tmp_path / "typing.toml")
     process = start(tmp_path / "typing.toml", "--trust", "--out", tmp_path / "run")
