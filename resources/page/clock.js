@@ -3,7 +3,7 @@
 const FRAME_MS = 1000 / 60;
 const SHORTEST_REPEAT_MS = 4; // as in browsers, so that a chain of timers cannot stop time
 const READS_OF_A_BUSY_WAIT = 100_000;
-const LONGEST_REAL_FRAME_MS = 100; // a frame out of sight may never be drawn
+const LONGEST_REAL_FRAME_MS = window === top ? 5000 : 200; // an iframe out of sight is never drawn
 const ROUNDING_MS = 0.01;
 const PROMISE_LINKS = 16;
 const MOST_SETTLING_ROUNDS = 8;
