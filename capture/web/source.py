@@ -64,7 +64,10 @@ class WebSource(Source):
 
     def step(self, controls: Controls | None, crops: Sequence[Crop]) -> Capture:
         placed = [crop.rescaled(self._drawn_size, self._size) for crop in crops]
-        return self._guarded(self._step(controls or HANDS_OFF, placed))
+        capture = self._guarded(self._step(controls or HANDS_OFF, placed))
+        if self._site.takes_made_up_keys is None and self._trial.is_ready:
+            self._browser.run(self._try_made_up_keys())
+        return capture
 
     def picture(self) -> Pixels:
         return self._guarded(self.camera.picture())
@@ -146,7 +149,6 @@ class WebSource(Source):
             self._in_real_time = tab.runs_freely = await self._moves_by_itself(crops)
         if site.takes_made_up_keys is None and not self._in_real_time:
             self._trial.note(events)
-            await self._try_made_up_keys()
         return Capture(pixels, self._frames * FRAME_MS)
 
     async def _moves_by_itself(self, crops: Sequence[Crop]) -> bool:
@@ -165,10 +167,13 @@ class WebSource(Source):
             await tab.load(self._seed)
             return tab
 
-        if self._trial.is_ready and not (site := self._site).is_on_trial:
+        async def verdict() -> bool | None:
+            return await self._trial.verdict(twin, await self.camera.picture())
+
+        if not (site := self._site).is_on_trial:
             site.is_on_trial = True
             try:
-                truth = await self.camera.picture()
-                site.takes_made_up_keys = await self._trial.verdict(twin, truth)
-            finally:
-                site.is_on_trial = False
+                site.takes_made_up_keys = await asyncio.wait_for(verdict(), _LOAD_TIMEOUT_S)
+            except (Error, TimeoutError, Problem):
+                site.takes_made_up_keys = False  # trusted keys always work
+            site.is_on_trial = False

@@ -16,6 +16,7 @@ function isHarmless(record) {
   const nodes = [...record.addedNodes, ...record.removedNodes];
   const holder = type === "characterData" ? target.parentElement : target;
   if (!watchedRects.length || !(holder instanceof Element)) return false;
+  if (!document.querySelector("canvas")) return false; // the preview would show the old text
   if (nodes.some((node) => node.nodeType !== Node.TEXT_NODE)) return false;
   const { x, y, right, bottom } = holder.getBoundingClientRect();
   const touches = ([left, top, width, height]) =>

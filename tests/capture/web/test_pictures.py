@@ -64,6 +64,16 @@ def test_a_message_that_appears_over_a_canvas_shows_at_once(open_page):
     assert all((source.step(None, CROPS).crops[-1] == [0, 255, 0]).all() for _ in range(8))
 
 
+def test_the_whole_picture_keeps_up_with_text_outside_the_crops(open_page):
+    source = open_page("<script>let length = 0</script>" + SCORE.replace("TOP", "96"), height=130)
+    pictures = []
+    for length in range(5):
+        in_page(source, f"length = {length}")
+        source.step(None, CROPS)
+        pictures.append(source.picture().tobytes())
+    assert len(set(pictures)) == 5
+
+
 def test_a_page_that_stands_still_needs_no_new_screenshot(open_page):
     assert screenshots_in_true_steps(open_page("<p>Nothing happens</p>")) == 0
 
