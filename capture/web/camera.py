@@ -28,7 +28,7 @@ class Camera:
         self._asked: list[object] = []
         self._from_canvases: list[Pixels] | None = None  # the last step's, while they are trusted
         self._screenshot: Pixels | None = None  # while it still holds
-        self._are_hidden = False
+        self._are_hidden = self._has_iframes = self._missed_change = False
         self._quiet_steps, self._patience = 0, _FIRST_PATIENCE
 
     async def step(
@@ -57,8 +57,8 @@ class Camera:
 
     async def picture(self) -> Pixels:
         if self._screenshot is None:
-            if self._are_hidden:
-                await self._tab.order(hidden=False)
+            if self._are_hidden or self._has_iframes:
+                self._missed_change |= (await self._tab.order(shows=True))["changed"]
                 self._are_hidden = False
             self._screenshot = decoded(await self._tab.screenshot())
         return self._screenshot
@@ -72,7 +72,9 @@ class Camera:
         # Canvases that we read ourselves are hidden, which spares the browser from showing them.
         cuts = self._from_canvases is not None
         answer = await self._tab.play(events, frames, crops=self._asked, cuts=cuts, hidden=cuts)
-        self._are_hidden = cuts
+        self._are_hidden, self._has_iframes = cuts, bool(answer["iframes"])
+        answer["changed"] |= self._missed_change
+        self._missed_change = False
         self.frame = answer["frame"]
         self._quiet_steps = 0 if answer["changed"] else self._quiet_steps + 1
         if answer["changed"] or answer["canvases"] or not self._asked:
@@ -80,7 +82,7 @@ class Camera:
         return answer
 
     async def _compare(self, picture: Pixels) -> None:
-        changed = (await self._tab.order(hidden=True))["changed"]
+        changed = (await self._tab.order(hidden=True, shows=True))["changed"]
         png = await self._tab.screenshot()
         answer = await self._tab.order(crops=self._asked, cuts=True, png=png)
         if "crops" in answer and not changed:

@@ -2,6 +2,8 @@
 
 const MODIFIERS = { Shift: "shiftKey", Control: "ctrlKey", Alt: "altKey" };
 const modifiers = {};
+// A screenshot waits for the page to be drawn, but not for an iframe in another process.
+const FRAMES_TO_THE_SCREEN = 3;
 
 // Nothing may block the page, or open another.
 window.alert = window.print = () => {};
@@ -39,7 +41,8 @@ async function passFrames(frames, keys) {
   }
 }
 
-async function obey({ frames = 0, keys = [], free = false, hidden = false, wantsLayers = false }) {
+async function obey(order) {
+  const { frames = 0, keys = [], free = false, hidden = false, wantsLayers = false } = order;
   if (free && !freeFrame) runFreely();
   hideCanvases(hidden);
   const children = childFrames();
@@ -47,8 +50,11 @@ async function obey({ frames = 0, keys = [], free = false, hidden = false, wants
   const [, ...answers] = await Promise.all([
     passFrames(frames, focused ? [] : keys),
     ...children.map((frame) =>
-      askFrame(frame, { frames, free, hidden, wantsLayers, keys: frame === focused ? keys : [] })),
+      askFrame(frame, { ...order, keys: frame === focused ? keys : [] })),
   ]);
+  if (order.shows && window !== top) {
+    for (let frame = 0; frame < FRAMES_TO_THE_SCREEN; frame++) await realFrame();
+  }
   await nextTask(); // for whatever else the page has queued
   const inFrames = new Map(children.map((frame, index) => [frame, answers[index]?.layers]));
   const answer = {
@@ -81,7 +87,7 @@ async function step({ crops = [], cuts = false, png, ...order }) {
     noteChange();
   }
   const { changed, layers } = await obey(order);
-  const answer = { changed, frame: frameCount, canvases: layers.length };
+  const answer = { changed, frame: frameCount, canvases: layers.length, iframes: childPorts.size };
   if (changed) backdrop = null;
   if (!cuts || !backdrop) return answer;
   try {

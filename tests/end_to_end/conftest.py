@@ -94,6 +94,13 @@ class User:
 
         look()
 
+    def answer_dialog(self, kind, *words):
+        def showing():
+            modal = QApplication.activeModalWidget()
+            return modal if modal and modal.inherits(kind) else None
+
+        self.answer(showing, *words)
+
     def choose(self, listed, index):
         self.click_at(listed.viewport(), listed.visualItemRect(listed.item(index)).center())
         self.wait(lambda: listed.currentRow() == index or listed.currentRow() == -1)

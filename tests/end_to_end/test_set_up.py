@@ -121,12 +121,8 @@ def test_a_window_is_picked_by_its_thumbnail(user, desktop):
     desktop.xterm(title, colour="red")
     setup = user.open_app().setup
 
-    def showing(dialog):
-        modal = QApplication.activeModalWidget()
-        return modal if modal and modal.inherits(dialog) else None
-
-    user.answer(lambda: showing("GamePicker"), "key", "Return")
-    user.answer(lambda: showing("QMessageBox"), "key", "Tab", "space")
+    user.answer_dialog("GamePicker", "key", "Return")
+    user.answer_dialog("QMessageBox", "key", "Tab", "space")
     user.click("Pick a game")
     user.wait(lambda: setup.bench.profile.name == title)
     user.wait(lambda: setup.preview.pixels is not None and setup.preview.pixels[-9, -9, 0] == 255)

@@ -1,7 +1,5 @@
 """A browser game, from its address to an agent."""
 
-from PySide6.QtWidgets import QApplication
-
 from app.setup.checklist import Topic
 from tests.support.pages import bar_length, runner, write_page
 from tests.support.programs import as_json, pixelpupil
@@ -12,12 +10,8 @@ def test_a_page_is_set_up_in_the_preview_and_trained(user, tmp_path):
     setup = user.open_app().setup
     bench = setup.bench
 
-    def showing(dialog):
-        modal = QApplication.activeModalWidget()
-        return modal if modal and modal.inherits(dialog) else None
-
-    user.answer(lambda: showing("GamePicker"), "key", "Tab", "type", f"{page}\n")
-    user.answer(lambda: showing("QMessageBox"), "key", "Tab", "space")
+    user.answer_dialog("GamePicker", "key", "Tab", "type", "--args", 1, page, "key", "Return")
+    user.answer_dialog("QMessageBox", "key", "Tab", "space")
     user.click("Pick a game")
     user.wait(lambda: bench.profile.name == "my runner" and bench.picture is not None)
     user.wait(lambda: bench.picture.shape == (600, 800, 3))
@@ -28,12 +22,14 @@ def test_a_page_is_set_up_in_the_preview_and_trained(user, tmp_path):
     user.click("Stop playing")
 
     user.drag_in_preview((2, 2), (300, 200))
+    user.open_topic(Topic.REWARDS)
     user.drag_in_preview((20, 14), (190, 26))
     user.change("Score", "Bar")
     user.open_topic(Topic.CONTROLS)
     user.click("Add a key")
     user.do("key", "Right")
-    assert bench.profile.rewards
+    user.open_topic(Topic.REWARDS)
+    user.pick("Add a reward", "For a rise, a fall or a new best")
     path = bench.draft.save()
     user.close_app()
 
