@@ -41,7 +41,7 @@ class WebSource(Source):
         self._frames = max(1, round(setup.step_ms / FRAME_MS))
         self._seeds = random.Random(setup.seed)
         self._in_real_time = settings.real_time
-        self._steps = self._failures = 0
+        self._steps = self._failures = self._last_failure_step = 0
         self._tab: Tab | None = None
         with ExitStack() as opened:
             self._browser = opened.enter_context(SharedBrowser.borrowed())
@@ -104,7 +104,9 @@ class WebSource(Source):
 
     def _count_failure(self, error: Exception) -> None:
         self._browser.run(self._discard_tab())
-        self._failures += 1
+        if self._steps >= self._last_failure_step + _STEPS_TO_RECOVER:
+            self._failures = 0
+        self._failures, self._last_failure_step = self._failures + 1, self._steps
         if self._failures >= _MOST_FAILURES:
             reason = str(error).partition("\n")[0] or "it does not answer"
             raise Problem(f"The page keeps failing: {reason}") from error
@@ -135,8 +137,6 @@ class WebSource(Source):
         events, last_frame = self._fingers.events(controls, self._frames), camera.frame
         pixels = await camera.step(events, self._frames, crops)
         self._steps += 1
-        if camera.steps == _STEPS_TO_RECOVER:
-            self._failures = 0
         if (
             self._steps % _STEPS_BETWEEN_WEIGHINGS == 0
             and await tab.heap_bytes() > LARGEST_HEAP_BYTES

@@ -18,7 +18,7 @@ from resources.games import FRAME_MS
 
 Answer = dict[str, Any]
 
-_SCRIPTS = "clock", "frames", "loading", "layers", "crops", "steps"
+_SCRIPTS = "clock", "frames", "loading", "sounds", "layers", "crops", "steps"
 _LOAD_TIMEOUT_MS = 60_000
 _LOADING_FRAMES_AT_ONCE = 30
 

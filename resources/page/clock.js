@@ -159,6 +159,7 @@ function nextTimer(untilMs) {
 async function passFrame() {
   const endMs = ++frameCount * FRAME_MS;
   reads = 0;
+  moveSounds();
   for (let entry; (entry = nextTimer(endMs)); await settle()) {
     const [id, timer] = entry;
     nowMs = Math.max(nowMs, timer.dueMs);

@@ -32,9 +32,10 @@ const observer = new MutationObserver((records) => {
 const EVERY_CHANGE = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
 observer.observe(document, EVERY_CHANGE);
 watchCalls(Element.prototype, "attachShadow", (_, root) => observer.observe(root, EVERY_CHANGE));
-for (const name of ["load", "scroll", "input", "focusin", "focusout", "mouseover", "timeupdate"]) {
+for (const name of ["load", "scroll", "input", "focusin", "focusout", "mouseover"]) {
   document.addEventListener(name, noteChange, true);
 }
+document.addEventListener("timeupdate", ({ target }) => target.videoWidth && noteChange(), true);
 document.fonts.addEventListener("loadingdone", noteChange);
 
 // Without this, a WebGL canvas is blank by the time that we read it.

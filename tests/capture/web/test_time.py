@@ -1,6 +1,7 @@
 """Our clock in the page."""
 
 import time
+import wave
 
 import numpy as np
 from pytest import approx
@@ -68,6 +69,17 @@ def test_a_seed_and_its_actions_give_the_same_frames_and_each_game_has_its_own(o
 def test_time_waits_for_what_the_page_loads(open_page):
     loading = "setTimeout(async () => { await (await fetch('index.html')).text(); draw(); }, 20);"
     assert bar_length(open_page(runner(loop=loading)).step(None, WHOLE).crops[0]) == 1
+
+
+def test_a_sound_ends_by_our_clock(open_page, tmp_path):
+    source = open_page("<audio src=tune.wav preload=none onended='over = performance.now()'>")
+    with wave.open(str(tmp_path / "game" / "tune.wav"), "wb") as tune:
+        tune.setparams((1, 1, 8000, 0, "NONE", ""))
+        tune.writeframes(bytes(8000 * 3))
+    began = in_page(source, "document.querySelector('audio').play(), performance.now()")
+    for _ in range(50):
+        source.step(None, [])
+    assert in_page(source, "over") - began == approx(3000, abs=35)
 
 
 def test_a_game_on_a_clock_of_its_own_is_noticed_and_runs_in_real_time(open_page):
