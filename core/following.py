@@ -1,5 +1,7 @@
 """Boxes that move with a picture, such as a number after a label that shifts."""
 
+import numpy as np
+
 from capture.crops import Pixels, Point, Rect, union
 from core.profile.model import Box, Profile
 from core.readings.picture import Finder, PictureReading
@@ -23,11 +25,8 @@ class Follower:
     def cut(self, pixels: Pixels) -> Pixels | None:
         """The box, from the pixels of `reach`. None while the picture is not to be found."""
         reach = self.reach
-        searched = self._searched.moved(-reach.x, -reach.y)
-        if (found := self._finder.find(searched.of(pixels))) is None:
+        if (found := self._find(pixels)) is None:
             return None
-        found = found.moved(searched.x, searched.y)
-        self.offset = found.x + reach.x - self._origin[0], found.y + reach.y - self._origin[1]
         if self._box.beneath:
             earlier, self._uncovered = self._uncovered, pixels.copy()
             pixels = self._uncovered
@@ -35,3 +34,26 @@ class Follower:
                 found.of(pixels)[:] = found.of(earlier)
         shown = self._box.rect.moved(*self.offset).overlap(reach)
         return shown.moved(-reach.x, -reach.y).of(pixels) if shown else None
+
+    def frame(self, pixels: Pixels) -> Pixels:
+        """The box at its full size, black beyond the game, where the picture was last found."""
+        self._find(pixels)
+        box, reach = self._box.rect.moved(*self.offset), self.reach
+        if self._box.wraps:
+            world = self._searched.moved(-reach.x, -reach.y).of(pixels)
+            rows = np.arange(box.y, box.bottom) - self._searched.y
+            columns = np.arange(box.x, box.right) - self._searched.x
+            return world.take(rows, axis=0, mode="wrap").take(columns, axis=1, mode="wrap")
+        framed = np.zeros((box.height, box.width, 3), np.uint8)
+        if shown := box.overlap(reach):
+            shown.moved(-box.x, -box.y).of(framed)[:] = shown.moved(-reach.x, -reach.y).of(pixels)
+        return framed
+
+    def _find(self, pixels: Pixels) -> Rect | None:
+        reach = self.reach
+        searched = self._searched.moved(-reach.x, -reach.y)
+        if (found := self._finder.find(searched.of(pixels))) is None:
+            return None
+        found = found.moved(searched.x, searched.y)
+        self.offset = found.x + reach.x - self._origin[0], found.y + reach.y - self._origin[1]
+        return found

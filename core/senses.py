@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from capture.crops import Crop, Pixels, Point
+from capture.crops import Crop, Pixels, Point, Rect, cut
 from capture.source import Controls, Source
 from core.background import BackgroundHider
 from core.following import Follower
@@ -48,16 +48,34 @@ class _Gauge:
         return self._value
 
 
+class _Eye:
+    """A view. The source scales it, unless it has to be cut from where a picture is."""
+
+    def __init__(self, profile: Profile, name: str) -> None:
+        view = profile.views[name]
+        box = profile.boxes[view.box]
+        self.box = view.box
+        self.follower = Follower(profile, box) if box.follows else None
+        self.crop = view.crop(box.rect)
+        self._scaling = view.crop(Rect(0, 0, *box.rect.size))
+        if self.follower:
+            reach = self.follower.reach
+            self.crop = Crop(reach, reach.size, max_of_two=view.max_of_two)
+
+    def see(self, pixels: Pixels) -> Pixels:
+        return cut(self._scaling, self.follower.frame(pixels)) if self.follower else pixels
+
+
 class Senses:
     def __init__(self, profile: Profile) -> None:
         views, readings = profile.views, profile.readings
-        self._view_names = list(views)
+        self._eyes = {name: _Eye(profile, name) for name in views}
         self._hiders = {n: BackgroundHider() for n, view in views.items() if view.moving_only}
         self._gauges = {name: _Gauge(profile, name) for name in readings}
-        self._followers = {g.box: g.follower for g in self._gauges.values() if g.follower}
+        parts: list[_Eye | _Gauge] = [*self._eyes.values(), *self._gauges.values()]
+        self._followers = {part.box: part.follower for part in parts if part.follower}
         self._numbers = [name for name, r in readings.items() if isinstance(r, NumberReading)]
-        self._crops = [view.crop(profile.boxes[view.box].rect) for view in views.values()]
-        self._crops += [gauge.crop for gauge in self._gauges.values()]
+        self._crops = [part.crop for part in parts]
         self._turn_based = profile.turn_based
         self._last_frames: list[bytes] = []
         self._still_ms = 0.0
@@ -65,7 +83,7 @@ class Senses:
     def step(self, source: Source, controls: Controls | None) -> Sight:
         capture = source.step(controls, self._crops)
         crops = iter(capture.crops)
-        views = {name: next(crops) for name in self._view_names}
+        views = {name: eye.see(next(crops)) for name, eye in self._eyes.items()}
         readings = {name: gauge.read(next(crops)) for name, gauge in self._gauges.items()}
         if self._turn_based:
             shown = [view.tobytes() for view in views.values()]

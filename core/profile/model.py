@@ -34,6 +34,8 @@ class Box(Settings):
     """A picture reading. The box moves as far as that picture has moved since it was taken."""
     beneath: bool = False
     """Read what was there before the picture that it follows covered it."""
+    wraps: bool = False
+    """For a view that follows: what leaves the searched box on one side comes in at the other."""
 
     @classmethod
     def of(cls, rect: Rect) -> "Box":
@@ -131,8 +133,6 @@ class Profile(Settings):
             leader = self.readings[box.follows]
             if not isinstance(leader, PictureReading) or self.boxes[leader.box].follows:
                 raise ValueError(f"{name!r} can only follow a picture whose own box stands still")
-            if any(view.box == name for view in self.views.values()):
-                raise ValueError(f"{name!r} is a view, and only readings can follow a picture")
         return self
 
     @model_validator(mode="after")

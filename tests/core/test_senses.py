@@ -76,3 +76,20 @@ def test_a_view_without_its_background_is_the_same_on_a_new_one():
     assert first == second and [0, 2, 9] in first and len(first) <= 2
     first, second = bright_spots(False)
     assert first != second
+
+
+def test_a_view_keeps_its_picture_in_the_middle_up_to_the_edge_and_round_it():
+    def field(player_x):
+        picture = np.full((60, 320, 3), 50, np.uint8)
+        picture[20:30, 310:320] = 200
+        picture[20:30, player_x : player_x + 10] = np.eye(10)[..., None] * 255
+        return picture
+
+    def middle_rows(**more):
+        settings = following(Rect(100, 20, 10, 10), field(100), Rect(80, 0, 50, 50), **more)
+        settings["views"] = {"near": {"box": "box", "width": 5, "height": 5}}
+        seen = sights([field(x) for x in (100, 290, 10)], **settings)
+        return [sight.frames["near"][0, 2].tolist() for sight in seen]
+
+    assert middle_rows() == [[50, 50, 26, 50, 50], [50, 50, 26, 50, 200], [0, 50, 26, 50, 50]]
+    assert middle_rows(wraps=True)[2] == [200, 50, 26, 50, 50]

@@ -96,11 +96,28 @@ class BoxPanel(Panel):
         else:
             self.bench.edit_box(lambda p: boxes.change_role(p, self.box, Role(role), picture))
 
+    def following(self, option: str, words: str) -> list[Item]:
+        profile = self.bench.profile
+        box, leaders = profile.boxes[self.box], boxes.leaders(profile, self.box)
+        if not leaders and not box.follows:
+            return []
+        options = {"": "Stays where it is"} | {name: f"Moves with {name}" for name in leaders}
+        items: list[Item] = [choice(options, box.follows or "", self._follow)]
+        if box.follows:
+            setter = self.setter("boxes", self.box, option)
+            items.append(tick(words, getattr(box, option), setter))
+        return items
+
+    def _follow(self, leader: str) -> None:
+        if (picture := self.bench.picture) is not None:
+            self.bench.edit(lambda p: boxes.follow(p, self.box, leader or None, picture))
+
 
 class ViewPanel(BoxPanel):
     def details(self) -> list[Item]:
         self._live = small_picture(100)
-        return [self._live, self.form("views", self.part)]
+        following = self.following("wraps", "The game wraps round its edges")
+        return [self._live, self.form("views", self.part), *following]
 
     def show_live(self, seen: Seen) -> None:
         if self.part in seen.frames:
@@ -126,7 +143,8 @@ class ReadingPanel(BoxPanel):
             self._warning,
             bare(self._asking),
         ]
-        return [*live, *self.teaching(), self.form("readings", self.part), *self._following()]
+        following = self.following("beneath", "Read what lies under it")
+        return [*live, *self.teaching(), self.form("readings", self.part), *following]
 
     def teaching(self) -> list[Item]:
         """Ways of showing the reading what to look for."""
@@ -159,27 +177,6 @@ class ReadingPanel(BoxPanel):
         self.put(
             ["readings", self.part], self.bench.profile.readings[self.part].changed(**settings)
         )
-
-    def _following(self) -> list[Item]:
-        profile = self.bench.profile
-        box, leaders = profile.boxes[self.box], boxes.leaders(profile, self.box)
-        if not leaders and not box.follows:
-            return []
-        options = {"": "Stays where it is"} | {name: f"Moves with {name}" for name in leaders}
-        items: list[Item] = [choice(options, box.follows or "", self._follow)]
-        if box.follows:
-            items.append(
-                tick(
-                    "Read what lies under it",
-                    box.beneath,
-                    self.setter("boxes", self.box, "beneath"),
-                )
-            )
-        return items
-
-    def _follow(self, leader: str) -> None:
-        if (picture := self.bench.picture) is not None:
-            self.bench.edit(lambda p: boxes.follow(p, self.box, leader or None, picture))
 
 
 class ColourPanel(ReadingPanel):
