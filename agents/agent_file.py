@@ -27,15 +27,26 @@ class Record(Settings):
     format: int = Field(FORMAT, ge=1)
     steps: int = 0
     score: float | None = None
-    """The mean of its last training games."""
+    """Its mean in an evaluation or, without one, in its last training games."""
     games: int = 0
     """How many games that mean is of."""
+    margin: float = 0
+    """Of the mean's 95% interval, either way."""
+    evaluated: bool = False
+    picture: str = ""
+    """Of its game: a JPEG in base64."""
 
 
 class Agent(NamedTuple):
     path: Path
     profile: Profile
     record: Record
+
+    @property
+    def run(self) -> Run | None:
+        """The run that it lies in, if any."""
+        run = Run(self.path.absolute().parent.parent)
+        return run if run.metrics_file.exists() else None
 
     def weights(self) -> Weights:
         with _reading(self.path):

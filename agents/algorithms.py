@@ -11,14 +11,21 @@ from agents.dqn.learner import DqnLearner
 from agents.dqn.policy import DqnPolicy
 from agents.plan import Plan
 from agents.pool.messages import Learning
+from capture.crops import Pixels
 from capture.errors import BadInput
-from core.policy import Policy
+from core.policy import Observation, Policy
 from core.profile.model import Profile
 from core.steps import Rows
 
 
 class Learner(Protocol):
     steps: int
+
+    def study(self, rows: Rows) -> None:
+        """Take a person's games, to learn from first and to keep."""
+
+    @property
+    def studied_share(self) -> float: ...
 
     def add(self, rows: Rows) -> None: ...
 
@@ -40,6 +47,9 @@ class Learner(Protocol):
 class LearnedPolicy(Policy, Protocol):
     def load(self, weights: Weights) -> None: ...
 
+    def attention(self, observation: Observation) -> dict[str, Pixels]:
+        """For each view, how much each pixel sways the choice, from 0 to 255."""
+
 
 class Algorithm(NamedTuple):
     learner: Callable[[Profile, Plan, int], Learner]
@@ -49,7 +59,7 @@ class Algorithm(NamedTuple):
 ALGORITHMS = {"dqn": Algorithm(DqnLearner, DqnPolicy)}
 
 
-def load_policy(agent: Agent, profile: Profile | None = None) -> Policy:
+def load_policy(agent: Agent, profile: Profile | None = None) -> LearnedPolicy:
     """The agent, ready to play its own profile or one with the same views and actions."""
     torch.set_num_threads(1)  # small batches gain nothing from more, and the game needs the cores
     policy = ALGORITHMS[agent.profile.training.kind].policy(profile or agent.profile)

@@ -15,9 +15,11 @@ _DEFAULT_REPLAY_MB = 1024
 _REPLAY_BOOKKEEPING_BYTES = 32  # per step: two links, a priority and its share of the tree
 _SMALLEST_REPLAY_STEPS = 1000
 _LOCK_STEP_COPIES = 16
+_HAS_AFFINITY = hasattr(psutil.Process, "cpu_affinity")  # all but macOS
 
 
 class Plan(NamedTuple):
+    cores: int
     actors: int
     copies_per_actor: int
     learner_threads: int
@@ -32,10 +34,11 @@ class Plan(NamedTuple):
         return self.actors * self.copies_per_actor
 
 
-def make_plan(profile: Profile, actors: int | None = None) -> Plan:
+def make_plan(profile: Profile, actors: int | None = None, machine_share: float = 1) -> Plan:
     if missing := profile.missing():
         raise BadInput(f"“{profile.name}” cannot be trained yet. It needs {missing}.")
-    source, settings, cores = profile.source, profile.training, _usable_cores()
+    source, settings = profile.source, profile.training
+    cores = max(round(usable_cores() * machine_share), 1)
     if source.real_time:
         # Steps are scarce, so each is used many times.
         actors = actors or (1 if source.on_desktop else min(max(cores // 2, 1), 8))
@@ -50,6 +53,7 @@ def make_plan(profile: Profile, actors: int | None = None) -> Plan:
     check_copies(profile, actors * copies_per_actor)
     replay_mb, replay_steps = _replay_size(profile)
     return Plan(
+        cores=cores,
         actors=actors,
         copies_per_actor=copies_per_actor,
         learner_threads=min(max(cores - actors, 1), 4),
@@ -61,9 +65,14 @@ def make_plan(profile: Profile, actors: int | None = None) -> Plan:
     )
 
 
-def _usable_cores() -> int:
-    has_affinity = hasattr(psutil.Process, "cpu_affinity")  # all but macOS
-    return len(psutil.Process().cpu_affinity() or [0]) if has_affinity else os.cpu_count() or 1
+def usable_cores() -> int:
+    return len(psutil.Process().cpu_affinity() or [0]) if _HAS_AFFINITY else os.cpu_count() or 1
+
+
+def keep_to(cores: int) -> None:
+    """For this process, and the games and workers that it starts from now on."""
+    if _HAS_AFFINITY and cores < usable_cores():
+        psutil.Process().cpu_affinity((psutil.Process().cpu_affinity() or [])[-cores:])
 
 
 def _replay_size(profile: Profile) -> tuple[int, int]:

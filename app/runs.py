@@ -1,18 +1,43 @@
 """Starting, extending and following runs, for the terminal and the window alike."""
 
+import shutil
 import subprocess
 import weakref
+from pathlib import Path
 
+from agents.plan import make_plan
+from app.monitor.history import History
 from capture.companion import module_command
+from capture.errors import BadInput
 from core.profile.model import Profile
+from core.recordings import recordings_in
 from core.run.folder import Run, RunSettings
-from core.run.metrics import ENDED, EpisodeRow, Metrics, ProgressRow, Request, Status
+from core.run.metrics import ACTIVE, ENDED, Metrics, Request, Status
 
 
 def share_done(status: Status, settings: RunSettings) -> float | None:
     """None for a run that goes on until it is stopped."""
     limits = (status.active_seconds, settings.until_seconds), (status.steps, settings.until_steps)
     return max((min(done / limit, 1) for done, limit in limits if limit), default=None)
+
+
+def create_run(
+    profile: Profile, settings: RunSettings, folder: Path | None = None, *, studies: bool = False
+) -> Run:
+    """With `studies`, it starts from the user's recorded games, of which it keeps a copy."""
+    make_plan(profile, settings.actors)  # refuses what cannot be trained before a folder is made
+    recorded = recordings_in(settings.own_games) if studies else []
+    fitting = [game for game in recorded if not game.misfit(profile)]
+    if studies and not recorded:
+        raise BadInput(f"You have recorded no games of “{profile.name}”. Do so in the Play tab.")
+    if studies and not fitting:
+        changed = recorded[-1].misfit(profile)
+        raise BadInput(f"Your games were recorded before you changed {changed}. Record new ones.")
+    run = Run.create(profile, settings, folder)
+    for game in fitting:
+        run.studied_games.mkdir(exist_ok=True)
+        shutil.copy(game.path, run.studied_games)
+    return run
 
 
 def extend(run: Run, profile: Profile, minutes: float | None, steps: int | None) -> None:
@@ -39,10 +64,13 @@ class FollowedRun:
         self.metrics = Metrics(run)
         weakref.finalize(self, self.metrics.close)
         self.status = self.metrics.status()
-        self.episodes: list[EpisodeRow] = []
-        self.progress: list[ProgressRow] = []
+        self.history = History(self.metrics)
         self._process: subprocess.Popen[bytes] | None = None
         self._launching = False
+
+    @property
+    def name(self) -> str:
+        return self.settings.name or self.profile.name
 
     @property
     def is_live(self) -> bool:
@@ -50,7 +78,7 @@ class FollowedRun:
 
     @property
     def is_playing(self) -> bool:
-        return self.status.state in ("collecting", "learning")
+        return self.status.state in ACTIVE
 
     def train(self) -> None:
         """In a process that outlives the window."""
@@ -67,6 +95,10 @@ class FollowedRun:
             )
         self.refresh()
 
+    def rename(self, name: str) -> None:
+        self.settings = self.run.settings().changed(name=name)
+        self.run.save_settings(self.settings)
+
     def request(self, request: Request) -> None:
         if request == "stop" and self._launching and self._process:
             self._process.terminate()  # it is not listening for requests yet
@@ -82,12 +114,5 @@ class FollowedRun:
             last_words = self.run.log_file.read_text(errors="replace").strip().splitlines()[-1:]
             status.state, status.message = "failed", "".join(last_words)
         if status.steps < self.status.steps:  # it went back to its last save
-            self.episodes, self.progress = [], []
+            self.history = History(self.metrics)
         self.status = status
-        self.episodes += self.metrics.episodes(skip=len(self.episodes))
-        self.progress += self.metrics.progress(skip=len(self.progress))
-
-
-def run_title(run: Run) -> str:
-    """Its game, and when it began."""
-    return f"{run.profile().name} · {run.settings().began:%d %b %H:%M}"

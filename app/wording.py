@@ -7,6 +7,7 @@ _STATES = {
     "learning": "Learning",
     "waiting": "Waiting for the game",
     "paused": "Paused",
+    "evaluating": "Evaluating the agent",
     "saving": "Saving",
     "finished": "Finished",
     "stopped": "Stopped",
@@ -18,13 +19,24 @@ _STATES = {
 def state_in_words(status: Status) -> str:
     if status.state == "collecting":
         return f"Collecting experience, {status.steps:,} of {status.warm_up_steps:,}"
+    if status.state == "studying":
+        return f"Studying your games, {status.studied_share:.0%}"
     return _STATES[status.state]
 
 
 def figure(value: float | None) -> str:
     if value is None:
         return "–"
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 4) + 0:.3g}"
+
+
+def short_count(count: float) -> str:
+    size, letter = (1e6, "M") if count >= 1e6 else (1e3, "k") if count >= 1e3 else (1, "")
+    return f"{count / size:.5g}{letter}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def clock_time(seconds: float) -> str:

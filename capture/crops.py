@@ -108,6 +108,13 @@ def grey(pixels: Pixels) -> Pixels:
     return cast(Pixels, cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
 
 
+def within(pixels: Pixels, longest_side: int) -> Pixels:
+    """Shrunk to fit, if it is larger."""
+    width, height = size_of(pixels)
+    shrink = min(longest_side / max(width, height), 1)
+    return scale(pixels, (max(round(width * shrink), 1), max(round(height * shrink), 1)))
+
+
 def scale(pixels: Pixels, size: Size) -> Pixels:
     """Averages over areas, so that a sprite smaller than an output pixel still shows."""
     # OpenCV halves several times faster than it shrinks by any other factor.

@@ -53,6 +53,10 @@ class Source(ABC):
     def picture(self) -> Pixels:
         """The whole client area, for people to look at."""
 
+    def glimpse(self) -> Pixels:
+        """The same, as cheaply as can be had, and perhaps smaller."""
+        return self.picture()
+
     def restart(self, seed: int | None = None) -> bool:
         """Begin the game afresh, if this source is able to."""
         return False

@@ -1,16 +1,25 @@
 """Whole games played for their scores."""
 
 import statistics
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from capture.errors import Problem
 from core.engine import Engine
 from core.policy import Policy, RandomPlay, Repeat
 from core.profile.model import Profile
-from core.steps import Episode
+from core.steps import Episode, Step
 
 _LOCK_STEP_COPIES = 16
+_STUDENTS_T = {1: 12.71, 2: 4.30, 3: 3.18}  # beyond these, a series in 1/n is close enough
+
+
+def margin_of(scores: Sequence[float]) -> float:
+    """Half the width of the mean's 95% interval."""
+    if (freedom := len(scores) - 1) < 1:
+        return 0
+    t = _STUDENTS_T.get(freedom, 1.96 + 2.37 / freedom + 3.5 / freedom**2)
+    return float(t * statistics.stdev(scores) / len(scores) ** 0.5)
 
 
 class Summary(NamedTuple):
@@ -38,20 +47,25 @@ class Summary(NamedTuple):
         return float(statistics.stdev(self.scores) / count**0.5) if count > 1 else 0.0
 
 
-def play_games(
-    engine: Engine, policy: Policy, games: int, after_step: Callable[[], None] = lambda: None
-) -> Iterator[Episode]:
+def play_steps(engine: Engine, policy: Policy, games: int) -> Iterator[list[Step]]:
     """Each copy owes a fixed share. Taking the first to finish would favour short games."""
     owed = [len(range(copy, games, len(engine.streams))) for copy in range(len(engine.streams))]
     engine.come_forward()
     while streams := [stream for stream in engine.streams if owed[stream.copy]]:
         steps = engine.step(policy, streams)
-        after_step()
         for step in steps:
             if step.episode:
                 owed[step.copy] -= 1
                 engine.streams[step.copy].source.release()
-                yield step.episode
+        yield steps
+
+
+def play_games(
+    engine: Engine, policy: Policy, games: int, after_step: Callable[[], None] = lambda: None
+) -> Iterator[Episode]:
+    for steps in play_steps(engine, policy, games):
+        after_step()
+        yield from (step.episode for step in steps if step.episode)
 
 
 def evaluation_engine(profile: Profile, games: int, seed: int | None) -> Engine:

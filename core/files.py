@@ -1,12 +1,17 @@
 """Saving files whole, and where the user's files live."""
 
+import hashlib
+import itertools
 import os
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
+
+from capture.errors import BadInput
 
 _REPLACE_ATTEMPTS = 20
 
@@ -20,6 +25,35 @@ def file_stem(name: str) -> str:
     """A name that the user typed, made fit for a file on any system."""
     words = "".join(letter if letter.isalnum() else " " for letter in name.lower()).split()
     return "-".join(words)[:60] or "game"
+
+
+def unused_path(folder: Path, stem: str, suffix: str = "") -> Path:
+    endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+    return next(path for end in endings if not (path := folder / f"{stem}{end}{suffix}").exists())
+
+
+def remember(kind: str, path: Path) -> None:
+    """Note a file or folder outside the data folder, so that the app can list it."""
+    if not path.absolute().is_relative_to(data_folder().absolute()):
+        name = os.fsencode(path.absolute())
+        (data_folder() / "elsewhere" / kind).mkdir(parents=True, exist_ok=True)
+        save_bytes(data_folder() / "elsewhere" / kind / hashlib.sha256(name).hexdigest(), name)
+
+
+def remembered(kind: str) -> list[Path]:
+    """Those that are there now."""
+    notes = (data_folder() / "elsewhere" / kind).glob("[!.]*")
+    return [path for note in notes if (path := Path(os.fsdecode(note.read_bytes()))).exists()]
+
+
+def check_writable(path: Path) -> None:
+    """For telling of a bad path before the work, and not after it."""
+    try:
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise BadInput(f"{path} cannot be written: {error.strerror}.") from error
+    if path.is_dir():
+        raise BadInput(f"{path} cannot be written: it is a folder.")
 
 
 @contextmanager

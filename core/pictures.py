@@ -13,9 +13,9 @@ from capture.crops import Pixels
 from capture.errors import BadInput
 
 
-def encode(pixels: Pixels, kind: str = "PNG") -> bytes:
+def encode(pixels: Pixels, kind: str = "PNG", **options: int) -> bytes:
     buffer = io.BytesIO()
-    Image.fromarray(pixels).save(buffer, kind)
+    Image.fromarray(pixels).save(buffer, kind, **options)
     return buffer.getvalue()
 
 

@@ -1,5 +1,6 @@
 """Turns one step of a source into frames and readings."""
 
+import time
 from typing import NamedTuple
 
 from capture.crops import Crop, Pixels, Point, Rect, cut
@@ -19,6 +20,7 @@ class Sight(NamedTuple):
     still_ms: float  # how long the views have not changed; kept for turn-based games only
     duration_ms: float
     late: bool
+    reading_s: float  # processor time
     true_score: float | None
 
 
@@ -82,7 +84,7 @@ class Senses:
 
     def step(self, source: Source, controls: Controls | None) -> Sight:
         capture = source.step(controls, self._crops)
-        crops = iter(capture.crops)
+        began_s, crops = time.thread_time(), iter(capture.crops)
         views = {name: eye.see(next(crops)) for name, eye in self._eyes.items()}
         readings = {name: gauge.read(next(crops)) for name, gauge in self._gauges.items()}
         if self._turn_based:
@@ -100,6 +102,7 @@ class Senses:
             still_ms=self._still_ms,
             duration_ms=capture.duration_ms,
             late=capture.late,
+            reading_s=time.thread_time() - began_s,
             true_score=capture.true_score,
         )
 

@@ -1,7 +1,8 @@
 """One copy of a game, taken through its episodes one step at a time."""
 
+from collections import defaultdict
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 import numpy as np
@@ -39,6 +40,10 @@ class Health:
     late_steps: int = 0
     unsure_steps: int = 0
     away: str = ""  # why the game cannot be played just now
+    reading_s: float = 0
+    idle_ms: float = 0  # of the game's time since the agent's last turn
+    earned: defaultdict[int, float] = field(default_factory=lambda: defaultdict(float))
+    """By the number of each reward rule, with penalties counted as positive."""
 
 
 @dataclass
@@ -92,15 +97,13 @@ class Stream:
 
     def advance(self, choice: Choice | None = None) -> Step | None:
         """Let one step pass. Nothing is returned during macros, or while the gate is closed."""
-        self.choice = choice or self.choice
-        self.observation = None
-        self._has_looked = False
-        return next(self._course)
+        self._watching = False
+        return self._go_on(choice or self.choice)
 
     def watch(self, controls: Controls | None = None, action: int = 0) -> Step | None:
         """Let one step pass, judged as in training. Only a person's controls are sent."""
         self._watching, self._persons_controls = True, controls
-        return self.advance(Choice(action, Who.PERSON))
+        return self._go_on(Choice(action, Who.PERSON))
 
     def rehearse(self, macro: Macro) -> None:
         """While watching, perform a macro once."""
@@ -116,6 +119,10 @@ class Stream:
     def restart(self, seed: int | None = None) -> None:
         """Drop the episode in progress and begin a new game."""
         self._set_course(_Situation.UNWANTED, seed)
+
+    def _go_on(self, choice: Choice) -> Step | None:
+        self.choice, self.observation, self._has_looked = choice, None, False
+        return next(self._course)
 
     def _set_course(self, situation: _Situation, seed: int | None = None) -> None:
         self.observation = None
@@ -152,7 +159,9 @@ class Stream:
 
     def _wait_for_play(self) -> Passing[None]:
         while not self._performer.in_play((yield from self._look(HANDS_OFF))):
-            pass
+            if not self._watching:
+                yield from self._performer.go_on()
+                return
 
     def _reach_play(self) -> Passing[None]:
         profile, performer = self._profile, self._performer
@@ -224,6 +233,7 @@ class Stream:
             yield from self._await_final_score(self._profile.score, verdict)
         assert self.sight
         self._open = None
+        self.health.idle_ms = 0
         self.health.steps += 1
         self.health.late_steps += self.sight.late
         self.health.unsure_steps += self.sight.unsure
@@ -256,9 +266,13 @@ class Stream:
             self.source, self._persons_controls if hands_off else controls
         )
         self.health.away = ""
+        self.health.reading_s += self.sight.reading_s
+        self.health.idle_ms += self.sight.duration_ms
         self.verdict = self._referee.judge(self.sight.readings, self.sight.duration_ms, move)
         if self._open:
             self._open.add(self.verdict)
+            for rule, reward in enumerate(self.verdict.rewards):
+                self.health.earned[rule] += abs(reward)
         return self.verdict
 
     def _record(self, step: _OpenStep, *, first: bool) -> Step:

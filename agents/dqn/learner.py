@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,14 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
+from torch.nn import functional
 
 from agents.agent_file import Weights
 from agents.device import choose_device
 from agents.dqn.network import QNetwork, Shift
 from agents.dqn.replay import Batch, Observations, Replay
 from agents.dqn.replay_files import load_replay, save_replay
+from agents.dqn.studies import Studies, joined, margin_loss
 from agents.plan import Plan
 from agents.pool.messages import Learning
 from capture.errors import BadInput, Problem
@@ -33,10 +36,11 @@ _MOST_AVERAGED_UPDATES = 1000
 class DqnLearner:
     def __init__(self, profile: Profile, plan: Plan, seed: int) -> None:
         torch.manual_seed(seed)
-        self._settings, self._plan = profile.training, plan
+        self._profile, self._settings, self._plan = profile, profile.training, plan
         self._device = choose_device(self._settings.device)
         self._random = random.Random(seed)
         self.replay = Replay(profile, plan.replay_steps, seed)
+        self._studies: Studies | None = None
         self._online = QNetwork(profile).to(self._device.torch)
         self._target = copy.deepcopy(self._online).requires_grad_(False)
         # A slow average of the online network plays far more steadily than any one version of it.
@@ -52,28 +56,47 @@ class DqnLearner:
         self._reward_unit_known = False
         self._recent: list[Tensor] = []
 
+    def study(self, rows: NDArray[np.void]) -> None:
+        self._studies = Studies(self._profile, rows, self._random.getrandbits(32))
+
+    @property
+    def studied_share(self) -> float:
+        return min(self._updates / self._studies.updates, 1) if self._studies else 1
+
     def add(self, rows: NDArray[np.void]) -> None:
         self.replay.add(rows)
         self.steps += len(rows)
         if self._updates and not self._reward_unit_known and rows["reward"].any():
-            self._measure_rewards()
+            self._measure_rewards(self.replay)
 
     def wants_update(self) -> bool:
+        if self.studied_share < 1:
+            return True
         earned = (self.steps - self._plan.warm_up_steps) * self._plan.samples_per_step
-        return self._updates * self._settings.batch_size <= earned and self.replay.can_sample
+        updates = self._updates - (self._studies.updates if self._studies else 0)
+        return updates * self._settings.batch_size <= earned and self.replay.can_sample
 
     def update(self) -> None:
+        size, studies, recorded = self._settings.batch_size, self._studies, 0
         if not self._updates:
-            self._measure_backgrounds()
-            self._measure_rewards()
-        batch = self.replay.sample(self._settings.batch_size)
-        errors = self.learn_from(batch).cpu().numpy()
+            self._measure_backgrounds(studies.replay if studies else self.replay)
+            self._measure_rewards(studies.replay if studies else self.replay)
+        shares = []
+        if studies:
+            recorded = size if self.studied_share < 1 else studies.samples_among(size, self.steps)
+            shares.append((studies.replay, recorded))
+        shares.append((self.replay, size - recorded))
+        batches = [(replay, replay.sample(count)) for replay, count in shares if count]
+        errors = self.learn_from(reduce(joined, (b for _, b in batches)), recorded).cpu().numpy()
         if not np.isfinite(errors).all():
             raise Problem("Learning broke down: its errors grew without bound. Lower the rate.")
-        self.replay.reprioritise(batch.slots, errors)
+        for replay, batch in batches:
+            own, errors = np.split(errors, [len(batch.slots)])
+            replay.reprioritise(batch.slots, own)
         self._updates += 1
 
-    def learn_from(self, batch: Batch) -> Tensor:
+    def learn_from(self, batch: Batch, recorded: int = 0) -> Tensor:
+        """The batch begins with so many of a person's steps."""
         obs, next_obs = self._inputs(batch.obs), self._inputs(batch.next_obs)
         action, weight = self._tensor(batch.action), self._tensor(batch.weight)
         reward, discount = self._tensor(batch.reward), self._tensor(batch.discount)
@@ -90,6 +113,11 @@ class DqnLearner:
         assert errors.shape == weight.shape
         # Squared error learns true means; Huber's would discount a rare big prize.
         loss = (weight * errors.square()).mean()
+        if recorded:
+            margin = self._settings.imitation_margin
+            shortfall = margin_loss(values[:recorded], action[:recorded], margin)
+            loss = loss + shortfall.sum() / len(errors)
+            errors = errors.abs() + functional.pad(shortfall, (0, len(errors) - recorded))
 
         self._optimiser.zero_grad()
         torch.autograd.backward(loss)
@@ -113,7 +141,9 @@ class DqnLearner:
             value *= self._online.reward_unit.item()
             self._recent.clear()
         stored = len(self.replay)
-        return Learning(self._device.label, self.steps, self._updates, stored, loss, value)
+        return Learning(
+            self._device.label, self.steps, self._updates, stored, loss, value, self.studied_share
+        )
 
     def save(self, folder: Path) -> None:
         save_replay(self.replay, folder / "replay", self.steps)
@@ -152,17 +182,17 @@ class DqnLearner:
                 moments[name] = torch.empty_like(self._online_weights[number]).copy_(moments[name])
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": state})
 
-    def _measure_backgrounds(self) -> None:
-        frames = self.replay.rows["frames"][: len(self.replay)]
+    def _measure_backgrounds(self, replay: Replay) -> None:
+        frames = replay.rows["frames"][: len(replay)]
         for network in self._networks.values():
             for name, encoder in zip(frames.dtype.names or (), network.views, strict=True):
                 usual = self._tensor(frames[name].mean(axis=0, dtype=np.float32))
                 stack = encoder.background.shape[1] // len(usual)
                 encoder.background.copy_(usual.repeat(stack, 1, 1))
 
-    def _measure_rewards(self) -> None:
+    def _measure_rewards(self, replay: Replay) -> None:
         """One unit is a typical reward or, where rewards keep coming, a typical return."""
-        sizes = np.abs(self.replay.rows["reward"][: len(self.replay)])
+        sizes = np.abs(replay.rows["reward"][: len(replay)])
         if sizes.any():
             unit = max(sizes[sizes > 0].mean(), sizes.mean() / (1 - self._settings.discount))
             for network in self._networks.values():

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 import torch
 
 from agents.agent_file import Weights
 from agents.dqn.network import QNetwork
+from capture.crops import Pixels
 from core.policy import Choice, Observation
 from core.profile.model import Profile
 from core.steps import Who
+
+_BLUR_SHARE = 0.025  # of a view's mean side
 
 
 class DqnPolicy:
@@ -31,3 +35,19 @@ class DqnPolicy:
         values = (true * self._network.reward_unit).numpy()
         best = values.argmax(axis=1).tolist()
         return [Choice(action, Who.AGENT, row) for action, row in zip(best, values, strict=True)]
+
+    def attention(self, observation: Observation) -> dict[str, Pixels]:
+        """The gradient of the best action's value and of its lead, times what each pixel shows."""
+        stacks = [torch.tensor(observation.views[name][None]).float() for name in self._views]
+        # The network works on its input in place.
+        inputs = [stack.requires_grad_().clone() for stack in stacks]
+        values = self._network(inputs, torch.tensor([observation.last_action]))
+        gradients = torch.autograd.grad(2 * values.max() - values.mean(), stacks)
+        heat = {}
+        for name, view, stack, gradient in zip(
+            self._views, self._network.views, stacks, gradients, strict=True
+        ):
+            sway = (gradient * (stack.detach() - view.background)).abs().sum(dim=(0, 1)).numpy()
+            heat[name] = cv2.GaussianBlur(sway, (0, 0), _BLUR_SHARE * sum(sway.shape) / 2)
+        peak = max(float(part.max()) for part in heat.values()) or 1
+        return {name: (part * (255 / peak)).astype(np.uint8) for name, part in heat.items()}

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Sequence
 
+import numpy as np
 import psutil
 import torch
 
@@ -14,6 +15,7 @@ from agents.pool.messages import LearnerReady, Pause, Save, Saved
 from agents.pool.transport import StepChannel, WeightBoard
 from capture.errors import Problem
 from core.profile.model import Profile
+from core.recordings import recordings_in
 from core.run.folder import Run
 from core.worker import Parent
 
@@ -48,9 +50,10 @@ class Trainer:
         if not self.learner.wants_update():
             return took_steps
         self.learner.update()
-        if self._updates % _UPDATES_PER_PUBLISH == 0:
-            self.publish()
-        self._updates += 1
+        if self.learner.studied_share == 1:  # until then, the actors measure random play
+            if self._updates % _UPDATES_PER_PUBLISH == 0:
+                self.publish()
+            self._updates += 1
         return True
 
     def take_steps(self, most: int = sys.maxsize) -> bool:
@@ -74,12 +77,14 @@ def work(
     trainer = Trainer(profile, plan, seed, channels, run.settings().until_steps)
     learner = trainer.learner
     try:
+        if games := recordings_in(run.studied_games):
+            learner.study(np.concatenate([game.rows(profile) for game in games]))
         learner.restore(run.learner_folder)
     except Problem:
         trainer.board.destroy()
         raise
     learning = learner.report()
-    if learning.updates:
+    if learning.updates and learning.studied_share == 1:
         trainer.publish()
     parent.send(LearnerReady(trainer.board, learning))
 

@@ -1,11 +1,16 @@
 """What the supervisor and its workers tell each other."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from agents.agent_file import Record
 from agents.pool.transport import WeightBoard
 from core.steps import Episode
+
+Examination = Literal["", "meanwhile", "last"]
 
 
 class Learning(NamedTuple):
@@ -15,6 +20,7 @@ class Learning(NamedTuple):
     replay_steps: int
     loss: float | None
     value: float | None
+    studied_share: float
 
 
 class LearnerReady(NamedTuple):
@@ -26,6 +32,7 @@ class Save(NamedTuple):
     agents: list[Path]
     record: Record
     checkpoint: bool
+    examine: Examination = ""
 
 
 class Saved(NamedTuple):
@@ -37,14 +44,35 @@ class Pause(NamedTuple):
     paused: bool
 
 
+class Examine(NamedTuple):
+    """Play whole games with this agent, without a random move."""
+
+    agent: Path
+    steps: int
+    games: int
+    is_last: bool  # training is over, so every copy begins anew and no step is sent
+
+
+class Effort(NamedTuple):
+    steps: float
+    late_steps: float
+    unsure_steps: float
+    game_s: float
+    reading_s: float
+    learner_s: float  # spent waiting for it, or choosing with its network
+
+
 class Acting(NamedTuple):
     """What an actor did since its last report, and how its first copy looks."""
 
     episodes: list[tuple[Episode, float]]  # each with its exploration rate
-    late_steps: int
-    unsure_steps: int
+    examined: list[tuple[Examine, float | None]]  # each game's score
+    effort: Effort
+    earned: NDArray[np.float64]  # by each reward rule
+    actions: NDArray[np.float64]  # how often each was taken; the first is doing nothing
+    idle_ms: float  # the longest that any copy has been out of play
     exploration: float
-    picture: bytes
+    picture: bytes  # empty if there is no new one
     action: str
     score: float | None
     away: str

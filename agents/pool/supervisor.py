@@ -6,21 +6,22 @@ from contextlib import ExitStack, suppress
 from multiprocessing.connection import wait
 
 from agents.exploration import telling_exploration
-from agents.plan import make_plan
-from agents.pool.messages import LearnerReady, Learning, Pause, Save, Saved
+from agents.plan import keep_to, make_plan
+from agents.pool.exams import Exams
+from agents.pool.messages import Examination, LearnerReady, Learning, Pause, Save, Saved
 from agents.pool.tally import Tally
 from agents.pool.transport import StepChannel
 from capture.errors import Problem, StopKeyPressed
 from capture.guard import Guard
 from core.run.folder import Run
-from core.run.metrics import Metrics, Request, State, Status
+from core.run.metrics import ACTIVE, Metrics, ProgressRow, Request, State, Status
 from core.shared import SharedBlock
 from core.steps import row_type
 from core.worker import Worker
 
 _TICK_S = 0.1
 _PROGRESS_INTERVAL_S = 1
-_BEST_INTERVAL_S = 10
+_LAST_EXAM_PATIENCE_S = 90
 _CHECKPOINT_INTERVAL_S = 30
 # A longer gap between ticks means that the machine slept.
 _LONGEST_TICK_S = 5
@@ -32,7 +33,7 @@ class Supervisor:
         self._run, self._on_status = run, on_status
         self._profile, self._settings = run.profile(), run.settings()
         self._actors: list[Worker] = []
-        self._learner_ready = self._paused = self._stop_wanted = False
+        self._learner_ready = self._paused = self._stop_wanted = self._is_examined = False
         self._guard: Guard | None = None
         self._saves_due = 0
         self._due_at: dict[str, float] = {}
@@ -45,7 +46,8 @@ class Supervisor:
         """Runs until the budget is spent or a stop is asked for. Raises any Problem on the way."""
         with self._run.owned(), Metrics(self._run) as self._metrics:
             self._status = self._metrics.stored_status()
-            self._tally = Tally(self._status, self._metrics.episodes())
+            self._run.remember()
+            self._tally = Tally(self._profile, self._status, self._metrics)
             self._metrics.take_requests()  # meant for an earlier supervisor
             self._publish("starting")
             try:
@@ -64,13 +66,15 @@ class Supervisor:
 
     def _start(self) -> None:
         profile, status = self._profile, self._status
-        plan = make_plan(profile, self._settings.actors)
+        plan = self._plan = make_plan(profile, self._settings.actors, self._settings.machine_share)
+        keep_to(plan.cores)
         if profile.source.on_desktop:  # the actor's own guard is deaf while it loads or rests
             self._guard = Guard()
             self._cleanup.callback(self._guard.close)
         status.warm_up_steps = plan.warm_up_steps
         status.telling_exploration = telling_exploration(plan.copies)
         status.replay_capacity, status.replay_mb = plan.replay_steps, plan.replay_mb
+        self._take_stock()
         channels = [StepChannel(row_type(profile), _CHANNEL_STEPS) for _ in range(plan.actors)]
         self._shared: list[SharedBlock] = [channel.block for channel in channels]
         self._cleanup.callback(self._free_shared_memory)  # last, when no worker can still open it
@@ -80,8 +84,12 @@ class Supervisor:
             "learner", "agents.pool.learner:work", self._run, profile, plan, seed, channels
         )
         for index, channel in enumerate(channels):
-            arguments = profile, plan, index, seed + 1 + index, channel
+            arguments = self._run, profile, plan, index, seed + 1 + index, channel
             self._actors.append(self._hire("actor", "agents.pool.actor:work", *arguments))
+
+    def _take_stock(self) -> None:
+        self._tally = Tally(self._profile, self._status, self._metrics)
+        self._exams = Exams(self._run, self._metrics, self._status, self._plan)
 
     def _free_shared_memory(self) -> None:
         for block in self._shared:
@@ -97,7 +105,7 @@ class Supervisor:
         while not self._stop_wanted:
             (self._guard.wait if self._guard else time.sleep)(_TICK_S)
             now = time.monotonic()
-            if self._status.state in ("collecting", "learning"):
+            if self._status.state in ACTIVE:
                 self._status.active_seconds += min(now - last_tick, _LONGEST_TICK_S)
                 self._do_chores()
             last_tick = now
@@ -106,17 +114,34 @@ class Supervisor:
             for request in self._metrics.take_requests():
                 self._obey(request)
             if self._learner_ready and self._budget_is_spent():
+                self._examine_at_last()
                 return "finished"
             self._publish(*self._state())
         return "stopped"
+
+    def _examine_at_last(self) -> None:
+        """Not in real time, where it would go on playing for minutes after the time is up."""
+        if self._profile.source.real_time or not self._status.updates or self._paused:
+            return
+        self._learner.send(Pause(True))
+        self._await_saves()
+        self._save(checkpoint=True, examine="last")
+        give_up_s = time.monotonic() + _LAST_EXAM_PATIENCE_S
+        while self._exams.is_open and not self._stop_wanted and time.monotonic() < give_up_s:
+            self._publish("evaluating")
+            time.sleep(_TICK_S)
+            self._hear_learner()
+            self._hear_actors()
+            self._stop_wanted |= "stop" in self._metrics.take_requests()
+        self._is_examined = not self._exams.is_open
 
     def _do_chores(self) -> None:
         if self._is_due("progress", _PROGRESS_INTERVAL_S):
             self._tally.mark_progress()
         if self._is_due("checkpoint", _CHECKPOINT_INTERVAL_S):
             self._save(checkpoint=True)
-        elif self._is_due("best", _BEST_INTERVAL_S):
-            self._save(checkpoint=False)
+        if self._exams.is_due:
+            self._save(checkpoint=False, examine="meanwhile")
 
     def _is_due(self, chore: str, interval_s: float) -> bool:
         now = self._status.active_seconds
@@ -137,6 +162,8 @@ class Supervisor:
             return "paused", ""
         if reason := self._tally.waiting_for:
             return "waiting", reason
+        if self._status.studied_share < 1:
+            return "studying", ""
         return "learning" if self._status.updates else "collecting", ""
 
     def _obey(self, request: Request) -> None:
@@ -155,13 +182,19 @@ class Supervisor:
             for worker in *self._actors, self._learner:
                 worker.send(Pause(self._paused))
 
-    def _save(self, *, checkpoint: bool) -> None:
-        agents = [self._run.latest_agent] if checkpoint else []
-        if self._tally.is_at_its_best or not self._run.best_agent.exists():
-            agents.append(self._run.best_agent)
-        if agents and self._learner_ready:
-            self._saves_due += 1
-            self._learner.send(Save(agents, self._tally.record, checkpoint))
+    def _save(self, *, checkpoint: bool, examine: Examination = "", is_final: bool = False) -> None:
+        if not self._learner_ready:
+            return
+        run, record = self._run, self._tally.record
+        agents = [run.latest_agent] if checkpoint else []
+        # A run's last agent may have no evaluation. Its last training games then speak for it.
+        if self._exams.accepts(record) if is_final else not self._exams.has_best:
+            agents.append(run.best_agent)
+        if examine:
+            self._exams.open()
+            agents.append(run.examined_agent)
+        self._saves_due += 1
+        self._learner.send(Save(agents, record, checkpoint, examine))
 
     def _hear_learner(self) -> None:
         try:
@@ -180,19 +213,29 @@ class Supervisor:
                     self._saves_due -= 1
                     if message.order.checkpoint:
                         self._tally.note_checkpoint()
+                    if kind := message.order.examine:
+                        order = self._exams.order(message.learning.steps, is_last=kind == "last")
+                        for actor in self._actors:
+                            actor.send(order)
 
     def _hear_actors(self) -> None:
         for index, actor in enumerate(self._actors):
             for acting in actor.receive():
                 self._tally.note_acting(index, acting)
+                for order, score in acting.examined:
+                    if evaluation := self._exams.note(order, score, self._tally.record.picture):
+                        self._tally.rows.append(evaluation)
 
     def _begin(self, ready: LearnerReady) -> None:
         self._shared.append(ready.board)
         if ready.learning.steps < self._status.steps:  # the last supervisor was killed
             self._metrics.rewind(ready.learning.steps)
-            kept = self._metrics.progress()
-            self._status.active_seconds = kept[-1].active_seconds if kept else 0
-            self._tally = Tally(self._status, self._metrics.episodes())
+            for stages in self._run.clips, self._run.earlier_agents:
+                stages.rewind(ready.learning.steps)
+            last = self._metrics.rows(ProgressRow, skip=self._metrics.count(ProgressRow) - 1)
+            self._status.active_seconds = sum(row.active_seconds for row in last)
+            self._status.steps = ready.learning.steps
+            self._take_stock()
         self._tally.note_learning(ready.learning)
         for actor in self._actors:
             actor.send(ready.board)
@@ -208,10 +251,14 @@ class Supervisor:
         self._publish("saving")
         if self._learner_ready:
             self._learner.send(Pause(True))
-            self._save(checkpoint=True)
-            while self._saves_due:
-                wait([self._learner.pipe])
-                self._hear_learner()
+            if not self._is_examined:
+                self._save(checkpoint=True, is_final=True)
+            self._await_saves()
+
+    def _await_saves(self) -> None:
+        while self._saves_due:
+            wait([self._learner.pipe])
+            self._hear_learner()
 
     def _publish(self, state: State, message: str = "") -> None:
         self._status.state, self._status.message = state, message

@@ -1,43 +1,67 @@
 """Turns the workers' reports into a run's status and the rows of its metrics."""
 
+import base64
 import statistics
 from collections import deque
 
+import numpy as np
+
 from agents.agent_file import Record
 from agents.pool.messages import Acting, Learning
-from core.run.metrics import RECENT_GAMES, ActorRow, EpisodeRow, ProgressRow, Status
+from agents.pool.pulse import WINDOW_S, Pulse, limit_of, total
+from core.evaluation import margin_of
+from core.profile.model import Profile
+from core.profile.rules import ActionReward, StepReward
+from core.run.metrics import (
+    RECENT_GAMES,
+    ActorRow,
+    EpisodeRow,
+    Metrics,
+    MixRow,
+    ProgressRow,
+    Row,
+    Status,
+)
 
-_RATE_WINDOW_S = 15
-_CLOSE_TO_BEST = 0.08
+_MOST_RANDOM_GAMES = 1000
+_MARKS_PER_MIX = 3
 
 
 class Tally:
-    def __init__(self, status: Status, earlier_episodes: list[EpisodeRow]) -> None:
+    def __init__(self, profile: Profile, status: Status, metrics: Metrics) -> None:
         self.status = status
-        self._rows: list[EpisodeRow | ProgressRow | ActorRow] = []
-        self._acting: dict[int, Acting] = {}
-        self._recent_scores: deque[float] = deque(maxlen=RECENT_GAMES)
-        self._random_scores: list[float] = []
+        self.rows: list[Row] = []
+        self._real_time, self._prizes = profile.source.real_time, _prizes(profile)
+        self._pulses: dict[int, Pulse] = {}
+        recent = metrics.last_scores(RECENT_GAMES, 0, status.telling_exploration)
+        self._recent_scores = deque(recent, maxlen=RECENT_GAMES)
+        self._random_scores = metrics.last_scores(_MOST_RANDOM_GAMES, 1, 1)
         self._learning: list[tuple[float, float]] = []
         self._pace: deque[tuple[float, int]] = deque()
-        status.episodes, status.best_score = 0, None
-        for episode in earlier_episodes:
-            self._count(episode)
+        self._earned = np.zeros(len(profile.rewards), np.float32)
+        self._actions = np.zeros(len(profile.actions) + 1, np.float32)
+        self._marks = 0
+        status.episodes = metrics.count(EpisodeRow)
+        status.rewarded_steps, status.rewarded_seconds = status.steps, status.active_seconds
+        status.actor_rates, status.actor_troubles, status.limit = [], [], ""
+        self._average()
 
     @property
     def record(self) -> Record:
-        return Record(score=self.status.recent_score, games=len(self._recent_scores))
-
-    @property
-    def is_at_its_best(self) -> bool:
-        """A record is partly luck, so a newer agent that comes close is likely the better one."""
-        recent, best = self.status.recent_score, self.status.best_score
-        return recent is None or best is None or recent >= best - _CLOSE_TO_BEST * abs(best)
+        """Of the newest agent, as far as its training games tell."""
+        scores, shown = self._recent_scores, self._pulses.get(0)
+        return Record(
+            steps=self.status.steps,
+            score=self.status.recent_score,
+            games=len(scores),
+            margin=margin_of(scores),
+            picture=base64.b64encode(shown.picture if shown else b"").decode(),
+        )
 
     @property
     def waiting_for(self) -> str:
         """Why no actor can play, or nothing if one can."""
-        reasons = [acting.away for acting in self._acting.values()]
+        reasons = [pulse.acting.away for pulse in self._pulses.values()]
         if not reasons:
             return "The game is starting."
         return reasons[0] if all(reasons) else ""
@@ -46,6 +70,7 @@ class Tally:
         status = self.status
         status.device, status.steps = learning.device, learning.steps
         status.updates, status.replay_steps = learning.updates, learning.replay_steps
+        status.studied_share = learning.studied_share
         if learning.loss is not None and learning.value is not None:
             self._learning.append((learning.loss, learning.value))
 
@@ -55,55 +80,80 @@ class Tally:
         status.saved_steps, status.saved_seconds = status.steps, status.active_seconds
 
     def note_acting(self, actor: int, acting: Acting) -> None:
-        before = self._acting.get(actor)
-        self._acting[actor] = acting
-        self.status.remark = acting.remark or self.status.remark
-        self.status.late_steps += acting.late_steps - (before.late_steps if before else 0)
-        self.status.unsure_steps += acting.unsure_steps - (before.unsure_steps if before else 0)
-        self._rows.append(ActorRow(actor, acting.picture, acting.action, acting.score, acting.away))
+        status = self.status
+        pulse = self._pulses.setdefault(actor, Pulse(acting))
+        pulse.note(acting, status.active_seconds)
+        status.remark = acting.remark or status.remark
+        status.late_steps += round(acting.effort.late_steps)
+        status.unsure_steps += round(acting.effort.unsure_steps)
+        self._earned += acting.earned
+        self._actions += acting.actions
+        if acting.earned[self._prizes].any():
+            status.rewarded_steps, status.rewarded_seconds = status.steps, status.active_seconds
+        self.rows.append(ActorRow(actor, pulse.picture, acting.action, acting.score, acting.away))
         for episode, exploration in acting.episodes:
-            row = EpisodeRow(
-                *(self.status.steps, episode.score, episode.reward, episode.steps),
-                *(episode.ending.name.lower(), exploration),
+            self._count(
+                EpisodeRow(
+                    *(status.steps, episode.score, episode.reward, episode.steps),
+                    *(episode.ending.name.lower(), exploration),
+                )
             )
-            self._rows.append(row)
-            self._count(row)
+        self._average()
 
     def mark_progress(self) -> None:
-        status = self.status
-        self._pace.append((status.active_seconds, status.steps))
-        while len(self._pace) > 2 and self._pace[0][0] < status.active_seconds - _RATE_WINDOW_S:
+        status, now_s = self.status, self.status.active_seconds
+        self._pace.append((now_s, status.steps))
+        while len(self._pace) > 2 and self._pace[0][0] < now_s - WINDOW_S:
             self._pace.popleft()
         then, steps_then = self._pace[0]
-        if status.active_seconds <= then:
+        if now_s <= then:
             return
-        status.steps_per_second = (status.steps - steps_then) / (status.active_seconds - then)
+        status.steps_per_second = (status.steps - steps_then) / (now_s - then)
+        pulses = [self._pulses[actor] for actor in sorted(self._pulses)]
+        status.actor_rates = [pulse.rate(now_s) for pulse in pulses]
+        status.actor_troubles = [pulse.trouble(now_s) for pulse in pulses]
+        effort = total([pulse.effort(now_s) for pulse in pulses])
+        status.limit = limit_of(effort, real_time=self._real_time)
         loss = value = None
         if self._learning:
             loss, value = map(statistics.fmean, zip(*self._learning, strict=True))
             self._learning.clear()
-        exploration = statistics.fmean(acting.exploration for acting in self._acting.values())
-        self._rows.append(
-            ProgressRow(
-                *(status.steps, status.active_seconds, status.steps_per_second),
-                *(loss, value, exploration),
-            )
+        exploration = statistics.fmean(pulse.acting.exploration for pulse in pulses)
+        self.rows.append(
+            ProgressRow(status.steps, now_s, status.steps_per_second, loss, value, exploration)
         )
+        self._marks += 1
+        if self._marks % _MARKS_PER_MIX == 0 and self._actions.any():
+            self.rows.append(MixRow(status.steps, self._earned.tobytes(), self._actions.tobytes()))
+            self._earned[:] = self._actions[:] = 0
 
-    def take_rows(self) -> list[EpisodeRow | ProgressRow | ActorRow]:
-        rows, self._rows = self._rows, []
+    def take_rows(self) -> list[Row]:
+        rows, self.rows = self.rows, []
         return rows
 
     def _count(self, episode: EpisodeRow) -> None:
+        self.rows.append(episode)
         self.status.episodes += 1
         if episode.score is None:
             return
         if episode.exploration == 1:
             self._random_scores.append(episode.score)
-            self.status.random_score = statistics.fmean(self._random_scores)
         elif episode.exploration <= self.status.telling_exploration:
             self._recent_scores.append(episode.score)
-            recent = self.status.recent_score = statistics.fmean(self._recent_scores)
-            if len(self._recent_scores) == RECENT_GAMES:
-                best = self.status.best_score
-                self.status.best_score = recent if best is None else max(best, recent)
+
+    def _average(self) -> None:
+        self.status.random_score, self.status.recent_score = (
+            statistics.fmean(scores) if scores else None
+            for scores in (self._random_scores, self._recent_scores)
+        )
+
+
+def _prizes(profile: Profile) -> list[int]:
+    """The rules whose silence is worrying. A steady cost or a penalty would hide it."""
+    rules = list(enumerate(profile.rewards))
+    prizes = [
+        number
+        for number, rule in rules
+        if rule.amount > 0 and not isinstance(rule, StepReward | ActionReward)
+    ]
+    return prizes or [number for number, _ in rules]

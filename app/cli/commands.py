@@ -64,6 +64,15 @@ def train(
     seed: Seed = None,
     out: Annotated[Path | None, Option(metavar="RUN", help="A new folder for the run.")] = None,
     resume: Annotated[Path | None, Option(metavar="RUN", help="Go on with this run.")] = None,
+    machine: Annotated[
+        int | None, Option(min=1, max=100, metavar="PERCENT", help="How many of the cores to use.")
+    ] = None,
+    history_mb: Annotated[
+        int | None, Option(min=0, max=10**6, help="Disk space for clips and earlier agents.")
+    ] = None,
+    studies: Annotated[
+        bool, Option("--from-my-play", help="Start from the games that you recorded.")
+    ] = False,
     game: Game = None,
     assignments: Assignments = None,
     trust: Trust = False,
@@ -72,14 +81,27 @@ def train(
     from app.cli import training
     from app.cli.terminal import prepared
     from core.profile.storage import load_profile
+    from core.recordings import recordings_folder
+    from core.run.folder import RunSettings
 
     if resume:
-        if any(option is not None for option in (profile, actors, seed, out, assignments)):
+        fixed = profile, actors, seed, out, assignments, machine, history_mb, studies or None
+        if any(option is not None for option in fixed):
             raise BadInput("A run keeps its set-up: --resume takes --minutes, --steps and --game.")
         training.resume(resume, minutes, steps, game, trust)
     elif profile:
         ready = prepared(load_profile(profile), game, assignments or [], trust)
-        training.start(ready, minutes, steps, actors, seed, out)
+        given = {
+            "until_seconds": minutes and minutes * 60,
+            "until_steps": steps,
+            "actors": actors,
+            "seed": seed,
+            "machine_share": machine and machine / 100,
+            "history_mb": history_mb,
+            "own_games": recordings_folder(Path(profile)),
+        }
+        settings = RunSettings.model_validate({k: v for k, v in given.items() if v is not None})
+        training.start(ready, settings, out, studies=studies)
     else:
         raise BadInput("Say what to train, as in: pixelpupil train bounce --minutes 3")
 
@@ -111,7 +133,9 @@ def evaluate(
 def play(
     path: AgentPath,
     episodes: Episodes = 1,
-    video: Annotated[Path | None, Option(metavar="FILE", help="Record to an .mp4 file.")] = None,
+    video: Annotated[
+        Path | None, Option(metavar="FILE", help="Record to an .mp4 or a .gif.")
+    ] = None,
     seed: Seed = None,
     game: Game = None,
     assignments: Assignments = None,
@@ -122,6 +146,23 @@ def play(
 
     agent, profile = playing.open_to_play(path, game, assignments or [], trust)
     playing.play(agent, profile, episodes, seed, video)
+
+
+@commands.command()
+def report(
+    path: AgentPath,
+    out: Annotated[Path, Option(metavar="FILE.html", help="Where to write the page.")],
+    episodes: Episodes = 30,
+    seed: Seed = None,
+    game: Game = None,
+    assignments: Assignments = None,
+    trust: Trust = False,
+) -> None:
+    """Write a page for a game's maker, about how an agent fares in their game."""
+    from app.cli import playing
+
+    agent, profile = playing.open_to_play(path, game, assignments or [], trust)
+    playing.report(agent, profile, episodes, seed, out)
 
 
 @commands.command()

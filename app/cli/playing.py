@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from rich.progress import track
+from rich.progress import Progress, track
 
 from agents.agent_file import Agent, open_agent
 from app.cli.terminal import console, prepared
@@ -76,6 +76,16 @@ def play(agent: Agent, profile: Profile, games: int, seed: int | None, video: Pa
                 print(f"Game {number}: score {figure(game.score)}", flush=True)
 
 
+def report(agent: Agent, profile: Profile, games: int, seed: int | None, out: Path) -> None:
+    from app.report.making import make_report
+
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Playing", total=1)
+        for share, _ in make_report(agent, profile, games, seed, out):
+            bar.update(task, completed=share)
+    console.print(f"The report is in {out}")
+
+
 def _load(agent: Agent, profile: Profile) -> Policy:
     from agents.algorithms import load_policy  # torch takes seconds, and bad input comes first
 
@@ -105,8 +115,7 @@ def _away_notice(engine: Engine) -> Callable[[], None]:
 def _recorder(engine: Engine, path: Path, opened: ExitStack) -> Callable[[], None]:
     from core.video import Video
 
-    assert engine.profile.size
-    video = opened.enter_context(Video(path, engine.profile.size, engine.profile.step_ms))
+    video = opened.enter_context(Video(path, engine.profile.step_ms))
     return lambda: video.add(engine.streams[0].source.picture())
 
 

@@ -7,33 +7,23 @@ from pathlib import Path
 
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
-from agents.plan import make_plan
 from agents.pool.supervisor import Supervisor
 from app.cli.terminal import console, prepared
-from app.runs import extend, share_done
+from app.monitor.outlook import outlook
+from app.monitor.worries import worries
+from app.runs import FollowedRun, create_run, extend, share_done
 from app.wording import clock_time, figure, state_in_words, status_rows
 from capture.keys import STOP_KEY, key_label
 from core.profile.model import Profile
 from core.run.folder import Run, RunSettings
-from core.run.metrics import Metrics, Status
+from core.run.metrics import Status
 from core.worker import STOP_SIGNALS
 
 _LOG_INTERVAL_S = 15
 
 
-def start(
-    profile: Profile,
-    minutes: float | None,
-    steps: int | None,
-    actors: int | None,
-    seed: int | None,
-    out: Path | None,
-) -> None:
-    make_plan(profile, actors)  # refuses what cannot be trained before a folder is made
-    settings = RunSettings(actors=actors, until_steps=steps, until_seconds=minutes and minutes * 60)
-    if seed is not None:
-        settings = settings.model_copy(update={"seed": seed})
-    _train(Run.create(profile, settings, out))
+def start(profile: Profile, settings: RunSettings, out: Path | None, *, studies: bool) -> None:
+    _train(create_run(profile, settings, out, studies=studies))
 
 
 def resume(
@@ -45,11 +35,12 @@ def resume(
 
 
 def show_status(folder: Path, as_json: bool) -> None:
-    with Metrics(Run.open(folder)) as metrics:
-        status = metrics.status()
+    followed = FollowedRun(Run.open(folder))
+    status = followed.status
     if as_json:
         print(json.dumps(asdict(status)))
         return
+    followed.history.catch_up()
     rows = {
         "State": f"{state_in_words(status)}. {status.message}".strip(". "),
         "Recent score": figure(status.recent_score),
@@ -58,6 +49,9 @@ def show_status(folder: Path, as_json: bool) -> None:
     }
     for name, value in (rows | status_rows(status)).items():
         print(f"{name:<16}{value}")
+    print(outlook(status, followed.history).words)
+    for worry in worries(followed.profile, status, followed.history):
+        print(worry.words)
 
 
 def _train(run: Run) -> None:
@@ -72,7 +66,10 @@ def _train(run: Run) -> None:
             if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:  # nohup
                 signal.signal(number, lambda *_: supervisor.stop())
         status = supervisor.train()
-    console.print(f'{_headline(status)}\nWatch it with: pixelpupil play "{run.folder}"')
+    console.print(_headline(status))
+    if status.best_score is not None:
+        console.print(f"The best agent has a mean score of {figure(status.best_score)}.")
+    console.print(f'Watch it with: pixelpupil play "{run.folder}"')
 
 
 class _Reporter:

@@ -1,13 +1,17 @@
-"""A person's presses, dealt out to a game one change a step, so that no quick one is lost."""
+"""A person's presses, as controls for a game and as the agent's moves."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 
+from capture.crops import Point
 from capture.source import HANDS_OFF, Controls
 from core.profile.actions import Move
 
 
 class PersonsHands:
+    """Deals out one change a step, so that no quick one is lost."""
+
     def __init__(self) -> None:
         self.now = HANDS_OFF
         self._waiting: deque[Controls] = deque()
@@ -22,7 +26,40 @@ class PersonsHands:
         self.now = self._waiting.popleft() if self._waiting else Controls(self.now.held)
         return None if self.now == HANDS_OFF else self.now
 
-    def move_among(self, moves: Sequence[Move]) -> int:
-        """The agent's move with the same keys, or else nothing."""
-        keys = (move.controls.held | move.controls.tapped for move in moves)
-        return next((index for index, same in enumerate(keys) if same == self.now.held), 0)
+
+class Interpreter:
+    """Finds the agent's move that is most like what a person did during a step."""
+
+    def __init__(self, moves: Sequence[Move]) -> None:
+        self._controls = [move.controls for move in moves]
+        self._can_shift = any(controls.shift for controls in self._controls)
+        self._held = frozenset[str]()
+        self._point: Point = 0, 0
+        self._pressed_at: Point | None = None
+
+    def move(self, changes: Sequence[Controls]) -> int:
+        pressed, released, start = set[str](), set[str](), self._point
+        for change in changes:
+            self._point = change.point or self._point
+            if change.held - self._held:
+                self._pressed_at = self._point
+            pressed |= change.held - self._held
+            released |= self._held - change.held
+            self._held = change.held
+        shift = self._point[0] - start[0], self._point[1] - start[1]
+
+        def misfit(controls: Controls) -> tuple[int, float]:
+            # Where a drag goes is known only when it ends.
+            tapped = released if controls.drag_to else pressed
+            if not (controls.held <= self._held | pressed and controls.tapped <= tapped):
+                return 1, 0
+            return -len(controls.held | controls.tapped), self._distance(controls, shift)
+
+        return min(range(len(self._controls)), key=lambda move: misfit(self._controls[move]))
+
+    def _distance(self, controls: Controls, shift: Point) -> float:
+        if controls.point:
+            aim = self._pressed_at if controls.tapped and self._pressed_at else self._point
+            onwards = math.dist(controls.drag_to, self._point) if controls.drag_to else 0
+            return math.dist(controls.point, aim) + onwards
+        return math.dist(controls.shift or (0, 0), shift) if self._can_shift else math.inf

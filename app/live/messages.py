@@ -1,11 +1,10 @@
-"""What the window and its game worker tell each other."""
+"""What Set up and its game worker tell each other."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.agent_file import Agent
 from capture.crops import Pixels, Point
 from capture.source import Controls
 from core.profile.macros import Macro
@@ -22,11 +21,6 @@ class Watch(NamedTuple):
 
     profile: Profile
     still: Pixels | None = None  # read this picture instead of the live game
-
-
-class Play(NamedTuple):
-    agent: Agent
-    profile: Profile
 
 
 class Rest(NamedTuple):
@@ -90,13 +84,6 @@ class Seen(NamedTuple):
     remark: str
     sending: bool
     heard: list[Controls]
-    score: float | None
-    action: int
-    values: NDArray[np.float32] | None
-
-
-class GameEnded(NamedTuple):
-    score: float | None
 
 
 class Halted(NamedTuple):

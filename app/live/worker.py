@@ -1,13 +1,12 @@
-"""Owns one game for the window, driven by nobody, a person, the check or an agent."""
+"""Owns the game of Set up, driven by nobody, a person or the check."""
 
 import time
 from collections import deque
 from contextlib import suppress
 
-from app.live.hands import PersonsHands
+from app.live.hands import Interpreter, PersonsHands
 from app.live.messages import (
     Checking,
-    GameEnded,
     Halted,
     Hold,
     Inspect,
@@ -15,7 +14,6 @@ from app.live.messages import (
     KeepFiles,
     Overhear,
     PictureSlot,
-    Play,
     Rehearse,
     Rest,
     RunCheck,
@@ -30,8 +28,6 @@ from capture.errors import GameAway, Problem
 from capture.source import Controls, Setup
 from capture.still import StillSource
 from core.engine import Engine
-from core.policy import Policy
-from core.profile.actions import Move
 from core.profile.model import Profile
 from core.readings.number import NumberReading
 from core.stream import Stream
@@ -50,11 +46,10 @@ class LiveGame:
     def __init__(self, parent: Parent, pictures: PictureSlot) -> None:
         self._parent, self._pictures = parent, pictures
         self._inbox: deque[object] = deque()
-        self._order: Watch | Play | None = None
+        self._order: Watch | None = None
         self._engine: Engine | None = None
         self._shown: Stream | None = None
-        self._policy: Policy | None = None
-        self._moves: list[Move] = []
+        self._interpreter = Interpreter([])
         self._clock = StepClock(1)
         self._hands = PersonsHands()
         self._script: deque[Controls] = deque()
@@ -79,9 +74,9 @@ class LiveGame:
 
     def _obey(self, message: object) -> None:
         match message:
-            case Watch() if isinstance(self._order, Watch) and self._shows(message.profile):
+            case Watch() if self._order and self._shows(message.profile):
                 self._order, self._shown = message, None
-            case Watch() | Play() | Rest():
+            case Watch() | Rest():
                 self._close()
                 self._order = None if isinstance(message, Rest) else message
             case Hold(controls):
@@ -123,14 +118,9 @@ class LiveGame:
         profile = order.profile
         self._engine = self._engine or Engine(profile)
         self._engine.follow(profile)
-        self._clock, self._moves = StepClock(profile.step_ms), profile.moves
+        self._clock, self._interpreter = StepClock(profile.step_ms), Interpreter(profile.moves)
         self._shown = self._engine.streams[0]
-        if isinstance(order, Play):
-            self._engine.come_forward()  # first, so that the stop key works while torch loads
-            from agents.algorithms import load_policy
-
-            self._policy = load_policy(order.agent, profile)
-        elif order.still is not None:
+        if order.still is not None:
             self._engine.interrupt()
             self._shown = Stream(
                 profile, StillSource(order.still, Setup(profile.step_ms, profile.size))
@@ -139,14 +129,7 @@ class LiveGame:
 
     def _step(self, stream: Stream) -> None:
         assert self._engine
-        sending = bool(self._policy or self._script or stream.rehearsing)
-        if self._policy:
-            for step in self._engine.step(self._policy):
-                if step.episode:
-                    self._parent.send(GameEnded(step.episode.score))
-            self._show(stream, sending=sending)
-        else:
-            self._watch(stream, sending=sending)
+        self._watch(stream, sending=bool(self._script or stream.rehearsing))
         if isinstance(stream.source, StillSource) or not self._engine.profile.source.real_time:
             self._clock.wait()
 
@@ -157,7 +140,7 @@ class LiveGame:
         # On the desktop they reach the game by themselves.
         controls = None if profile.source.on_desktop else hands
         controls = self._script.popleft() if self._script else controls
-        step = stream.watch(controls, self._hands.move_among(self._moves))
+        step = stream.watch(controls, self._interpreter.move([self._hands.now]))
         picture = self._show(stream, sending=sending)
         judged = self._overhearing and counts and not isinstance(stream.source, StillSource)
         if judged and stream.verdict and picture is not None:
@@ -185,9 +168,6 @@ class LiveGame:
                 remark=stream.source.remark,
                 sending=sending and profile.source.on_desktop and not stream.health.away,
                 heard=heard,
-                score=stream.score,
-                action=stream.choice.action,
-                values=stream.choice.values,
             )
         )
         return picture
@@ -221,16 +201,15 @@ class LiveGame:
     def _halt(self, problem: Problem) -> None:
         order, self._order, self._shown = self._order, None, None
         self._parent.send(Halted(str(problem)))
-        if isinstance(order, Watch) and not order.profile.source.on_desktop:
+        if order and not order.profile.source.on_desktop:
             return  # the user may have quit the game so that it saves its settings, to keep them
         self._close()
-        if isinstance(order, Watch):
-            self._order = order  # watching is harmless, and the window may yet be opened
+        self._order = order  # watching is harmless, and the window may yet be opened
 
     def _close(self) -> None:
         if self._engine:
             self._engine.close()
-        self._engine = self._shown = self._policy = None
+        self._engine = self._shown = None
         self._script.clear()
 
 

@@ -1,12 +1,13 @@
 """The profile being edited, with undo."""
 
-import itertools
+import shutil
 from pathlib import Path
 
-from core.files import data_folder, file_stem
+from core.files import data_folder, file_stem, unused_path
 from core.profile.model import Profile
 from core.profile.storage import save_profile
 from core.profile.trust import trust
+from core.recordings import recordings_folder
 
 
 class Draft:
@@ -20,6 +21,14 @@ class Draft:
     @property
     def unsaved(self) -> bool:
         return self.profile != self._saved
+
+    @property
+    def own_games(self) -> Path:
+        return recordings_folder(self.path or Path(self._stem))
+
+    @property
+    def _stem(self) -> str:
+        return file_stem(self.profile.name)
 
     def edit(self, profile: Profile) -> None:
         if profile != self.profile:
@@ -38,9 +47,11 @@ class Draft:
             self.profile = self._future.pop()
 
     def save(self, path: Path | None = None) -> Path:
-        path = path or self.path or _unused_path(self.profile.name)
+        path = path or self.path or unused_path(profiles_folder(), self._stem, ".toml")
         save_profile(self.profile, path)
         trust(self.profile)
+        if self.path and self.own_games.is_dir() and self.own_games != recordings_folder(path):
+            shutil.copytree(self.own_games, recordings_folder(path), dirs_exist_ok=True)
         self.path, self._saved = path, self.profile
         return path
 
@@ -52,9 +63,3 @@ def profiles_folder() -> Path:
 def saved_profiles() -> list[Path]:
     """Most recently saved first."""
     return sorted(profiles_folder().glob("[!.]*.toml"), key=lambda path: -path.stat().st_mtime)
-
-
-def _unused_path(name: str) -> Path:
-    endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-    paths = (profiles_folder() / f"{file_stem(name)}{ending}.toml" for ending in endings)
-    return next(path for path in paths if not path.exists())

@@ -69,19 +69,29 @@ def _editor(name: str, field: FieldInfo, value: Any, on_change: Callable[[Any], 
         return choice(options, value, on_change)
     if isinstance(value, bool):
         return tick("", value, on_change)
-    if not isinstance(value, int | float):
+    is_optional = type(None) in get_args(field.annotation)
+    if not is_optional and not isinstance(value, int | float):
         return text_field(value, on_change)
     limits = {
         key: getattr(c, key) for c in field.metadata for key in ("ge", "le") if hasattr(c, key)
     }
-    is_whole = field.annotation is int
+    is_whole = int in (field.annotation, *get_args(field.annotation))
+    automatic = limits.get("ge", 1) - 1 if is_optional else None  # just below what is allowed
+
+    def report(number: float) -> None:
+        is_automatic = automatic is not None and number <= automatic
+        on_change(None if is_automatic else int(number) if is_whole else number)
+
     box = NumberBox(
-        value,
-        lambda number: on_change(int(number) if is_whole else number),
-        lowest=limits.get("ge", 0),
+        automatic if value is None and automatic is not None else value,
+        report,
+        lowest=limits.get("ge", 0) if automatic is None else automatic,
         highest=limits.get("le", _FAR),
-        decimals=0 if is_whole else 2,
+        decimals=0 if is_whole else 6,
         suffix=" ms" if name.endswith("_ms") else "",
     )
+    box.setSpecialValueText("automatic" * is_optional)
     box.setSingleStep(0.05 if box.maximum() <= 1 else 1)
+    if not is_whole and 0 < box.value() < 0.05:
+        box.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
     return box

@@ -1,12 +1,21 @@
-"""The keys that a person holds in one of our widgets, by our names for them."""
+"""The keys and mouse buttons that a person holds in one of our widgets, by our names for them."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from capture.keys import KEYS, PUNCTUATION
 
 _QT_NAMES = {"return": "enter", "control": "ctrl", "backtab": "tab"}
+_BUTTONS = {
+    Qt.MouseButton.LeftButton: "mouse_left",
+    Qt.MouseButton.MiddleButton: "mouse_middle",
+    Qt.MouseButton.RightButton: "mouse_right",
+}
+
+
+def held_buttons(event: QMouseEvent) -> frozenset[str]:
+    return frozenset(name for button, name in _BUTTONS.items() if button & event.buttons())
 
 
 def key_name(event: QKeyEvent) -> str | None:

@@ -17,8 +17,9 @@ class LiveLink(QObject):
     halted = Signal(str)
     news = Signal(object)  # any other message
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, work: str = "app.live.worker:work") -> None:
         super().__init__(parent)
+        self._work = work
         self._worker: Worker | None = None
         self._pictures: PictureSlot | None = None
         # A message bigger than the pipe waits for the worker, and the window must not.
@@ -33,7 +34,7 @@ class LiveLink(QObject):
     def send(self, message: object) -> None:
         if not self._worker:
             self._pictures = PictureSlot()
-            self._worker = Worker("game's process", "app.live.worker:work", self._pictures)
+            self._worker = Worker("game's process", self._work, self._pictures)
             self._timer.start()
         self._outbox.submit(self._worker.send, message)
 

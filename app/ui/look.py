@@ -3,14 +3,16 @@
 import sys
 from typing import cast
 
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QColor, QIcon
 from PySide6.QtWidgets import QApplication
 
 from resources import ICON
 
 ACCENT, GOOD, WARNING, BAD, MUTED = "#2f6fed", "#16a058", "#d98200", "#e0434b", "#7f8796"
-VIOLET, TEAL = "#9257e6", "#0f9fa8"
-STAGE = "#14161d"
+VIOLET, TEAL, GOLD = "#9257e6", "#0f9fa8", "#f5b301"
+STAGE, ON_STAGE = "#14161d", "#f2f4f8"
+# For runs, rules and actions. Orange and green are kept for random play and for the user.
+SERIES = ACCENT, VIOLET, TEAL, "#e05c9c", "#b08d3c", "#58a6f0", "#d9603b", "#7a9a2e"
 
 _STYLE_SHEET = f"""
 QPushButton {{ padding: 6px 12px; }}
@@ -38,11 +40,24 @@ QListWidget::item:selected {{ background: rgba(47, 111, 237, 48); color: palette
 QLabel#heading {{ font-size: 16px; font-weight: 600; }}
 QLabel#figure {{ font-size: 22px; font-weight: 600; }}
 QLabel#hint {{ color: {MUTED}; }}
-QLabel#banner {{
+QLabel#banner, QFrame#banner {{
     background: rgba(217, 130, 0, 45); border: 1px solid {WARNING}; border-radius: 6px;
-    padding: 7px 10px;
 }}
+QLabel#banner {{ padding: 7px 10px; }}
+QPushButton#segment {{
+    border: 1px solid rgba(127, 135, 150, 90); border-radius: 12px; padding: 4px 12px;
+    min-height: 16px;
+}}
+QPushButton#segment:focus {{ border-color: {ACCENT}; }}
+QPushButton#segment:checked {{ background: rgba(47, 111, 237, 48); border-color: {ACCENT}; }}
+QPushButton#segment:disabled {{ color: rgba(127, 135, 150, 170); }}
 """
+
+
+def faded(colour: str, alpha: int) -> QColor:
+    made = QColor(colour)
+    made.setAlpha(alpha)
+    return made
 
 
 def qt_application() -> QApplication:

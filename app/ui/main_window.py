@@ -6,16 +6,20 @@ from pathlib import Path
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
 
+from app.setup.checklist import Topic
 from app.setup.draft import Draft, saved_profiles
 from app.ui import look
+from app.ui.consent import agreed_to
 from app.ui.play.tab import PlayTab
 from app.ui.setup.tab import SetupTab
 from app.ui.train.tab import TrainTab
-from app.ui.widgets import ask, label
+from app.ui.widgets import ask, label, tint
 from capture.keys import STOP_KEY, key_label
 from core.profile.model import Profile
 from core.profile.storage import load_profile
 from core.run.folder import Run
+
+_NEWS_MS = 12_000
 
 
 class MainWindow(QMainWindow):
@@ -24,8 +28,8 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("Pixel Pupil")
         self.resize(1200, 680)
         self.setup = SetupTab(Draft(load_profile("bounce")))
-        self.train = TrainTab(lambda: self.setup.bench.profile)
-        self.play = PlayTab(lambda: self.setup.bench.profile)
+        self.train = TrainTab(self.setup.bench)
+        self.play = PlayTab(self.setup.bench, self.setup.toolbar.save)
         self.tabs = QTabWidget()
         self.setCentralWidget(self.tabs)
         self._senders: set[QWidget] = set()
@@ -40,6 +44,11 @@ class MainWindow(QMainWindow):
         self.statusBar().addPermanentWidget(label(f"   Stop key: {key_label([STOP_KEY])}", "hint"))
         self.setup.train_wanted.connect(self._start_training)
         self.train.start_wanted.connect(self._start_training)
+        self.train.agent_wanted.connect(self._open_agent)
+        self.train.set_up_wanted.connect(self._open_set_up)
+        for teller in self.train, self.play:
+            teller.told.connect(lambda words: self.statusBar().showMessage(words, _NEWS_MS))
+        self.tabs.currentChanged.connect(self._show_status)
         self._show_status()
 
     def open(self, target: str | None) -> None:
@@ -51,8 +60,7 @@ class MainWindow(QMainWindow):
             self.train.follow(Run(Path(target)))
             self.tabs.setCurrentWidget(self.train)
         elif target.endswith(".safetensors"):
-            self.play.open(Path(target))
-            self.tabs.setCurrentWidget(self.play)
+            self._open_agent(Path(target))
         else:
             self.setup.toolbar.open_profile(target)
 
@@ -76,7 +84,21 @@ class MainWindow(QMainWindow):
     def _start_training(self) -> None:
         if not self.setup.bench.draft.unsaved or self.setup.toolbar.save():
             self.tabs.setCurrentWidget(self.train)
-            self.train.start(self.setup.bench.profile)
+            self.train.start()
+
+    def _open_agent(self, path: Path) -> None:
+        self.play.open(path)
+        self.tabs.setCurrentWidget(self.play)
+
+    def _open_set_up(self, profile: Profile, topic: Topic) -> None:
+        """A run keeps the profile that it began with, so a fix serves the next one."""
+        bench = self.setup.bench
+        if bench.profile.name != profile.name:
+            if not (agreed_to(self, profile) and self.setup.toolbar.may_discard()):
+                return
+            bench.open(Draft(profile))
+        bench.select(topic)
+        self.tabs.setCurrentWidget(self.setup)
 
     def _note_sending(self, tab: QWidget, sending: bool) -> None:
         if sending:
@@ -89,13 +111,12 @@ class MainWindow(QMainWindow):
         tab = self.tabs.currentWidget()
         if tab is self.train and self.train.followed:
             return self.train.followed.profile
-        if tab is self.play and self.play.agent:
-            return self.play.agent.profile
+        if tab is self.play and (shown := self.play.order or self.play.agent):
+            return shown.profile
         return self.setup.bench.profile
 
     def _show_status(self) -> None:
         self._target.setText(self._shown_profile().source.label)
         text = "● Sending keys to the game" if self._senders else "No keys are being sent"
-        if text != self._keys.text():
-            self._keys.setText(text)
-            self._keys.setStyleSheet(f"color: {look.WARNING if self._senders else look.MUTED}")
+        self._keys.setText(text)
+        tint(self._keys, look.WARNING if self._senders else look.MUTED)

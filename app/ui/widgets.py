@@ -2,6 +2,8 @@
 
 import html
 from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QFileDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -57,6 +60,22 @@ def toggle(text: str, on_toggle: Callable[[bool], object]) -> QPushButton:
     made.setCheckable(True)
     made.toggled.connect(on_toggle)
     return made
+
+
+def segments(
+    options: Mapping[str, str], on_pick: Callable[[str], object]
+) -> tuple[QWidget, dict[str, QPushButton]]:
+    """Buttons of which one is down, at first the first. `options` gives each one's tooltip."""
+    buttons = {words: button(words, partial(on_pick, words)) for words in options}
+    for words, made in buttons.items():
+        made.setObjectName("segment")
+        made.setToolTip(tooltip(options[words]))
+        made.setCheckable(True)
+        made.setAutoExclusive(True)
+    next(iter(buttons.values())).setChecked(True)
+    layout = row(*buttons.values())
+    layout.setSpacing(4)
+    return bare(layout), buttons
 
 
 def tick(text: str, ticked: bool, on_toggle: Callable[[bool], object]) -> QCheckBox:
@@ -180,6 +199,27 @@ class Banner(QLabel):
     def say(self, text: str) -> None:
         self.setText(text)
         self.setVisible(bool(text))
+
+
+def tint(shown: QWidget, colour: str) -> None:
+    """No colour gives the usual one. A style sheet is slow to set, so only when it differs."""
+    if (style := f"color: {colour}" * bool(colour)) != shown.styleSheet():
+        shown.setStyleSheet(style)
+
+
+def ask_where(parent: QWidget, title: str, name: str | Path, *kinds: str) -> Path | None:
+    """Where to save a file. Each kind is like "Video (*.mp4)", and gives a bare name its ending."""
+    dialog = QFileDialog(parent, title, str(Path.home() / name), ";;".join(kinds))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+
+    def follow(kind: str) -> None:
+        dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")"))
+
+    follow(kinds[0])
+    dialog.filterSelected.connect(follow)
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return chosen
 
 
 def ask(parent: QWidget, text: str, *answers: str) -> str | None:

@@ -7,7 +7,7 @@ from typing import cast
 import cv2
 import numpy as np
 
-from capture.crops import Crop, Pixels, cut
+from capture.crops import Crop, Pixels, Size, cut
 from capture.web.events import Event
 from capture.web.tab import Answer, Tab
 
@@ -63,6 +63,17 @@ class Camera:
             self._screenshot = decoded(await self._tab.screenshot())
         return self._screenshot
 
+    async def glimpse(self, size: Size) -> Pixels:
+        """At half the size from the canvases, while they are trusted."""
+        if self._from_canvases is not None and self._screenshot is None:
+            width, height = size[0] // 2, size[1] // 2
+            whole = (0, 0, 2 * width, 2 * height), (width, height), "colour", False
+            answer = await self._tab.order(glimpse=whole, hidden=self._are_hidden)
+            self._missed_change |= answer["changed"]
+            if "glimpse" in answer:
+                return _pixels(answer["glimpse"], (height, width, 3))
+        return await self.picture()
+
     def _aim(self, crops: Sequence[Crop]) -> None:
         self._crops, self._patience = crops, _FIRST_PATIENCE
         self._from_canvases = self._screenshot = None
@@ -96,9 +107,12 @@ class Camera:
     def _unpacked(self, texts: list[str], last: list[Pixels]) -> list[Pixels]:
         """An empty text stands for a crop that has not changed."""
         return [
-            np.frombuffer(base64.b64decode(text), np.uint8).reshape(old.shape) if text else old
-            for text, old in zip(texts, last, strict=True)
+            _pixels(text, old.shape) if text else old for text, old in zip(texts, last, strict=True)
         ]
+
+
+def _pixels(text: str, shape: tuple[int, ...]) -> Pixels:
+    return np.frombuffer(base64.b64decode(text), np.uint8).reshape(shape)
 
 
 def agree(one: Pixels, other: Pixels) -> bool:

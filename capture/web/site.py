@@ -28,6 +28,8 @@ class Site:
         self.takes_made_up_keys: bool | None = None
         """Unknown until a copy has tried."""
         self.is_on_trial = False
+        self.redraws_each_frame = True
+        """Until a copy finds otherwise. While it does, WebGL draws only a step's last frame."""
         self._folder = page.parent.resolve() if page else None
         self._assets: dict[tuple[str, str], _Asset] = {}
         self._cached_bytes = 0

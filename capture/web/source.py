@@ -72,6 +72,9 @@ class WebSource(Source):
     def picture(self) -> Pixels:
         return self._guarded(self.camera.picture())
 
+    def glimpse(self) -> Pixels:
+        return self._guarded(self.camera.glimpse(self._size))
+
     def restart(self, seed: int | None = None) -> bool:
         if seed is not None:
             self._seeds.seed(seed)

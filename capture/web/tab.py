@@ -18,7 +18,7 @@ from resources.games import FRAME_MS
 
 Answer = dict[str, Any]
 
-_SCRIPTS = "clock", "frames", "loading", "sounds", "layers", "crops", "steps"
+_SCRIPTS = "clock", "frames", "loading", "sounds", "webgl", "layers", "crops", "steps"
 _LOAD_TIMEOUT_MS = 60_000
 _LOADING_FRAMES_AT_ONCE = 30
 
@@ -94,7 +94,8 @@ class Tab:
         return answer | {"changed": changed or answer["changed"]}
 
     async def order(self, **order: Any) -> Answer:
-        call = f"pixelPupilStep({json.dumps(order | {'free': self.runs_freely})})"
+        order |= {"free": self.runs_freely, "sparesDrawing": self._site.redraws_each_frame}
+        call = f"pixelPupilStep({json.dumps(order)})"
         request = {"expression": call, "awaitPromise": True, "returnByValue": True}
         try:
             reply = await self._line.send("Runtime.evaluate", request)
@@ -103,7 +104,11 @@ class Tab:
             reply = await self._line.send("Runtime.evaluate", request)
         if failure := reply.get("exceptionDetails"):
             raise Error(failure["exception"].get("description", failure["text"]))
-        return cast(Answer, reply["result"]["value"])
+        answer: Answer = reply["result"]["value"]
+        if answer["lacksAFrame"]:
+            self._site.redraws_each_frame = False
+            raise Error("It needed a frame that was not drawn.")
+        return answer
 
     async def screenshot(self) -> str:
         """A PNG in base64."""

@@ -1,9 +1,9 @@
 """The files of a run."""
 
-import itertools
 import random
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -12,9 +12,10 @@ from pydantic import Field, ValidationError
 
 from capture.errors import BadInput
 from capture.settings import Settings
-from core.files import data_folder, file_stem, save_bytes
-from core.profile.model import Profile
+from core.files import data_folder, file_stem, remember, remembered, save_bytes, unused_path
+from core.profile.model import Name, Profile
 from core.profile.storage import explain, load_profile, save_profile
+from core.run.stages import Stages
 
 FORMAT = 1
 # Whoever asks whether a run is live holds its lock for an instant.
@@ -23,12 +24,20 @@ _LOCK_PATIENCE_S = 1
 
 class RunSettings(Settings):
     format: int = Field(FORMAT, ge=1, le=FORMAT)
+    name: Name | None = None
+    """Without one, it goes by its profile's."""
     began: datetime = Field(default_factory=datetime.now)
     seed: int = Field(default_factory=lambda: random.randrange(2**31), ge=0, lt=2**63)
     actors: int | None = Field(None, ge=1, le=128)
     until_seconds: float | None = Field(None, gt=0)
     """Stop at this much active time, counted over the whole run."""
     until_steps: int | None = Field(None, ge=1)
+    machine_share: float = Field(1, gt=0, le=1)
+    """How many of the processor's cores it may use."""
+    history_mb: int = Field(200, ge=0, le=1_000_000)
+    """Disk space for clips and for the agents of earlier stages, half each."""
+    own_games: Path | None = None
+    """Where the user's recorded games of its profile are kept."""
 
 
 class Run:
@@ -37,10 +46,15 @@ class Run:
         self.metrics_file = self.folder / "metrics.sqlite"
         self.best_agent = self.folder / "agents" / "best.safetensors"
         self.latest_agent = self.folder / "agents" / "latest.safetensors"
+        self.examined_agent = self.folder / "agents" / "examined.safetensors"
+        self.earlier_agents = Stages(self.folder / "agents", ".safetensors")
+        self.clips = Stages(self.folder / "clips", ".mp4")
+        self.studied_games = self.folder / "studied"
         self.learner_folder = self.folder / "learner"
         self.log_file = self.folder / "log.txt"
         self._profile_file = self.folder / "profile.toml"
         self._settings_file = self.folder / "run.json"
+        self._lock_file = self.folder / "lock"
 
     @classmethod
     def create(cls, profile: Profile, settings: RunSettings, folder: Path | None = None) -> "Run":
@@ -53,7 +67,7 @@ class Run:
         except OSError as error:
             raise BadInput(f"{run.folder} cannot hold a run: {error.strerror}.") from error
         run.save_profile(profile)
-        run.save_settings(settings)
+        run.save_settings(settings.changed(name=settings.name or profile.name))
         return run
 
     @classmethod
@@ -63,6 +77,40 @@ class Run:
             raise BadInput(f"{folder} is not a run: it has no {run._settings_file.name}.")
         run.settings()
         return run
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Run) and other.folder == self.folder
+
+    def __hash__(self) -> int:
+        return hash(self.folder)
+
+    def name(self) -> str:
+        return self.settings().name or self.profile().name
+
+    def recordings_folders(self) -> list[Path]:
+        """Where to find how well the user plays its game."""
+        return [self.studied_games, *filter(None, [self.settings().own_games])]
+
+    def remember(self) -> None:
+        """So that the app lists it, wherever it is."""
+        with suppress(OSError):  # a training does not need the data folder
+            remember("runs", self.folder)
+
+    def delete(self) -> None:
+        """Only what a training wrote: the user may keep other files in its folder."""
+        folders = self.best_agent.parent, self.clips.folder, self.learner_folder, self.studied_games
+        metrics = self.folder.glob(f"{self.metrics_file.name}*")
+        try:
+            with self.owned():
+                for folder in filter(Path.exists, folders):
+                    shutil.rmtree(folder)
+                for file in *metrics, self.log_file, self._profile_file, self._settings_file:
+                    file.unlink(missing_ok=True)
+            self._lock_file.unlink(missing_ok=True)
+            if not any(self.folder.iterdir()):
+                self.folder.rmdir()
+        except OSError as error:
+            raise BadInput(f"{self.folder} cannot be deleted: {error.strerror}.") from error
 
     def profile(self) -> Profile:
         return load_profile(self._profile_file)
@@ -79,6 +127,8 @@ class Run:
                     f"{self.folder} was made by a newer Pixel Pupil. Update to open it."
                 ) from error
             raise BadInput(f"{self._settings_file} is damaged:\n{explain(error)}") from error
+        except OSError as error:
+            raise BadInput(f"{self._settings_file} cannot be read: {error.strerror}.") from error
 
     def save_settings(self, settings: RunSettings) -> None:
         save_bytes(self._settings_file, settings.model_dump_json(indent=2).encode())
@@ -87,7 +137,7 @@ class Run:
     def owned(self, patience_s: float = _LOCK_PATIENCE_S) -> Iterator[None]:
         """The system frees the lock when its holder dies."""
         try:
-            with FileLock(self.folder / "lock", timeout=patience_s):
+            with FileLock(self._lock_file, timeout=patience_s):
                 yield
         except Timeout as error:
             raise BadInput(f"{self.folder} is being trained already.") from error
@@ -101,8 +151,12 @@ class Run:
 
 
 def all_runs() -> list[Run]:
-    """The runs in the user's data folder, newest first."""
-    return [Run(path.parent) for path in sorted(_runs_folder().glob("*/run.json"), reverse=True)]
+    """Those in the data folder and those trained elsewhere, newest first."""
+    began = {}
+    for run in map(Run, [*_runs_folder().glob("*/"), *remembered("runs")]):
+        with suppress(BadInput):  # one damaged run must not hide the others
+            began[run] = run.settings().began
+    return sorted(began, key=began.__getitem__, reverse=True)
 
 
 def _runs_folder() -> Path:
@@ -110,6 +164,4 @@ def _runs_folder() -> Path:
 
 
 def _new_folder(name: str) -> Path:
-    stem = f"{datetime.now():%Y-%m-%d-%H%M%S}-{file_stem(name)}"
-    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    return next(path for name in names if not (path := _runs_folder() / name).exists())
+    return unused_path(_runs_folder(), f"{datetime.now():%Y-%m-%d-%H%M%S}-{file_stem(name)}")

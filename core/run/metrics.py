@@ -2,19 +2,22 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
-from typing import Literal, NamedTuple, Self
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field
+from typing import Literal, NamedTuple, Self, TypeVar
 
 from capture.errors import BadInput
 from core.run.folder import Run
 
 Request = Literal["pause", "resume", "save", "stop"]
 State = Literal[
-    "starting", "collecting", "learning", "waiting", "paused", "saving",
+    "starting", "studying", "collecting", "learning", "waiting", "paused", "evaluating", "saving",
     "finished", "stopped", "failed", "interrupted",
 ]  # fmt: skip
 ENDED: tuple[State, ...] = "finished", "stopped", "failed", "interrupted"
+ACTIVE: tuple[State, ...] = "studying", "collecting", "learning"
+Limit = Literal["", "game", "reading", "learner"]
+Trouble = Literal["", "stuck", "unsure", "late"]
 
 RECENT_GAMES = 10
 
@@ -44,7 +47,18 @@ class Status:
     saved_seconds: float = 0
     recent_score: float | None = None
     best_score: float | None = None
+    """The best agent's mean in its evaluation."""
+    best_steps: int | None = None
     random_score: float | None = None
+    studied_share: float = 1
+    """How far the learner is with the user's recorded games."""
+    limit: Limit = ""
+    """What holds the speed down just now."""
+    actor_rates: list[float] = field(default_factory=list)
+    actor_troubles: list[Trouble] = field(default_factory=list)
+    rewarded_steps: int = 0
+    """When the game last gave a reward."""
+    rewarded_seconds: float = 0
 
 
 class EpisodeRow(NamedTuple):
@@ -65,6 +79,21 @@ class ProgressRow(NamedTuple):
     exploration: float
 
 
+class EvaluationRow(NamedTuple):
+    steps: int  # that the agent had been trained for
+    games: int
+    mean: float
+    margin: float  # of the 95% interval, either way
+
+
+class MixRow(NamedTuple):
+    """Each holds 32-bit floats, for the time since the row before."""
+
+    steps: int
+    earned: bytes  # by each reward rule, with penalties counted as positive
+    actions: bytes  # how often nothing was done, and then each action
+
+
 class ActorRow(NamedTuple):
     actor: int
     picture: bytes
@@ -73,11 +102,22 @@ class ActorRow(NamedTuple):
     away: str
 
 
+Row = EpisodeRow | ProgressRow | EvaluationRow | MixRow | ActorRow
+AnyRow = TypeVar("AnyRow", EpisodeRow, ProgressRow, EvaluationRow, MixRow, ActorRow)
+_CURVES = {
+    EpisodeRow: "episodes",
+    ProgressRow: "progress",
+    EvaluationRow: "evaluations",
+    MixRow: "mixes",
+}
+_TABLES = _CURVES | {ActorRow: "actors"}
 _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS episodes ({", ".join(EpisodeRow._fields)});
 CREATE TABLE IF NOT EXISTS progress ({", ".join(ProgressRow._fields)});
+CREATE TABLE IF NOT EXISTS evaluations ({", ".join(EvaluationRow._fields)});
+CREATE TABLE IF NOT EXISTS mixes ({", ".join(MixRow._fields)});
 CREATE TABLE IF NOT EXISTS actors ({", ".join(ActorRow._fields)}, PRIMARY KEY (actor));
 CREATE TABLE IF NOT EXISTS status (id PRIMARY KEY, json);
 CREATE TABLE IF NOT EXISTS requests (request);
@@ -107,13 +147,27 @@ class Metrics:
             status.state = "saving"
         return status
 
-    def episodes(self, skip: int = 0) -> list[EpisodeRow]:
-        rows = self._db.execute("SELECT * FROM episodes WHERE rowid > ?", (skip,))
-        return [EpisodeRow(*row) for row in rows]
+    def count(self, kind: type[Row]) -> int:
+        """Rows only ever go from the end, so the last one's number is their count."""
+        return self._db.execute(f"SELECT max(rowid) FROM {_TABLES[kind]}").fetchone()[0] or 0
 
-    def progress(self, skip: int = 0) -> list[ProgressRow]:
-        rows = self._db.execute("SELECT * FROM progress WHERE rowid > ?", (skip,))
-        return [ProgressRow(*row) for row in rows]
+    def rows(self, kind: type[AnyRow], skip: int = 0) -> Iterator[AnyRow]:
+        query = f"SELECT * FROM {_TABLES[kind]} WHERE rowid > ?"
+        return map(kind._make, self._db.execute(query, (skip,)))
+
+    def picked(self, kind: type[AnyRow], numbers: range) -> list[AnyRow]:
+        """Rows count from 1."""
+        query = f"SELECT * FROM {_TABLES[kind]} WHERE rowid IN (SELECT value FROM json_each(?))"
+        return list(map(kind._make, self._db.execute(query, (json.dumps(list(numbers)),))))
+
+    def last_scores(self, count: int, lowest: float, highest: float) -> list[float]:
+        """Of the games whose exploration lay between these, oldest first."""
+        rows = self._db.execute(
+            "SELECT score FROM episodes WHERE score IS NOT NULL AND exploration BETWEEN ? AND ? "
+            "ORDER BY rowid DESC LIMIT ?",
+            (lowest, highest, count),
+        )
+        return [score for (score,) in rows][::-1]
 
     def actors(self) -> list[ActorRow]:
         return [ActorRow(*row) for row in self._db.execute("SELECT * FROM actors ORDER BY actor")]
@@ -129,19 +183,18 @@ class Metrics:
                 self._db.execute("DELETE FROM requests WHERE rowid <= ?", (rows[-1][0],))
         return [request for _, request in rows]
 
-    def record(self, status: Status, rows: Iterable[EpisodeRow | ProgressRow | ActorRow]) -> None:
-        tables = {EpisodeRow: "episodes", ProgressRow: "progress", ActorRow: "actors"}
+    def record(self, status: Status, rows: Iterable[Row]) -> None:
         with self._db:
             self._db.execute("REPLACE INTO status VALUES (0, ?)", (json.dumps(asdict(status)),))
             for row in rows:
                 slots = ", ".join("?" * len(row))
-                self._db.execute(f"REPLACE INTO {tables[type(row)]} VALUES ({slots})", row)
+                self._db.execute(f"REPLACE INTO {_TABLES[type(row)]} VALUES ({slots})", row)
 
     def rewind(self, steps: int) -> None:
         """Forget what came after the last save, so that the curves never run backwards."""
         with self._db:
-            self._db.execute("DELETE FROM episodes WHERE steps > ?", (steps,))
-            self._db.execute("DELETE FROM progress WHERE steps > ?", (steps,))
+            for table in _CURVES.values():
+                self._db.execute(f"DELETE FROM {table} WHERE steps > ?", (steps,))
 
     def close(self) -> None:
         self._db.close()

@@ -38,14 +38,6 @@ for (const name of ["load", "scroll", "input", "focusin", "focusout", "mouseover
 document.addEventListener("timeupdate", ({ target }) => target.videoWidth && noteChange(), true);
 document.fonts.addEventListener("loadingdone", noteChange);
 
-// Without this, a WebGL canvas is blank by the time that we read it.
-HTMLCanvasElement.prototype.getContext = new Proxy(HTMLCanvasElement.prototype.getContext, {
-  apply: (getContext, canvas, [kind, options]) => Reflect.apply(getContext, canvas, [
-    kind,
-    String(kind).includes("webgl") ? { ...options, preserveDrawingBuffer: true } : options,
-  ]),
-});
-
 function contentRect(element) {
   const outer = element.getBoundingClientRect();
   const style = getComputedStyle(element);

@@ -30,13 +30,14 @@ function sendKey([, down, key, code, keyCode]) {
   }
 }
 
-async function passFrames(frames, keys) {
+async function passFrames(frames, keys, sparesDrawing) {
   for (let frame = 0; frame < frames; frame++) {
     for (const key of keys.filter(([at]) => at === frame)) {
       sendKey(key);
       await settle();
     }
     if (!freeFrame) await finishLoads();
+    frameIsUnseen = sparesDrawing && !freeFrame && frame < frames - 1;
     await (freeFrame ?? passFrame());
   }
 }
@@ -48,7 +49,7 @@ async function obey(order) {
   const children = childFrames();
   const focused = children.find((frame) => frame === document.activeElement);
   const [, ...answers] = await Promise.all([
-    passFrames(frames, focused ? [] : keys),
+    passFrames(frames, focused ? [] : keys, order.sparesDrawing),
     ...children.map((frame) =>
       askFrame(frame, { ...order, keys: frame === focused ? keys : [] })),
   ]);
@@ -59,6 +60,7 @@ async function obey(order) {
   const inFrames = new Map(children.map((frame, index) => [frame, answers[index]?.layers]));
   const answer = {
     changed: changed || answers.some((child) => child?.changed ?? true),
+    lacksAFrame: lacksAFrame() || answers.some((child) => child?.lacksAFrame),
     layers: wantsLayers ? layersOfPage(inFrames) : [],
   };
   changed = false;
@@ -69,10 +71,10 @@ const wantsTwo = ([, , , maxOfTwo]) => maxOfTwo;
 let lastCrops = [];
 
 /** Crops come back only if `cuts` is set, and nothing but canvases has changed since the backdrop. */
-async function step({ crops = [], cuts = false, png, ...order }) {
+async function step({ crops = [], cuts = false, png, glimpse, ...order }) {
   if (png) await setBackdrop(png);
   if (crops.length) watchedRects = crops.map(([rect]) => rect);
-  order.wantsLayers = crops.length > 0;
+  order.wantsLayers = crops.length > 0 || Boolean(glimpse);
   let before = [];
   try {
     if (cuts && backdrop && order.frames && crops.some(wantsTwo)) {
@@ -86,11 +88,12 @@ async function step({ crops = [], cuts = false, png, ...order }) {
   } catch {
     noteChange();
   }
-  const { changed, layers } = await obey(order);
-  const answer = { changed, frame: frameCount, canvases: layers.length, iframes: childPorts.size };
-  if (changed) backdrop = null;
-  if (!cuts || !backdrop) return answer;
+  const { layers, ...news } = await obey(order);
+  const answer = { ...news, frame: frameCount, canvases: layers.length, iframes: childPorts.size };
+  if (news.changed) backdrop = null;
+  if (!(cuts || glimpse) || !backdrop) return answer;
   try {
+    if (glimpse) return { ...answer, glimpse: cutCrop(glimpse, layers) };
     const cut = crops.map((crop, index) => cutCrop(crop, layers, before[index]));
     answer.crops = cut.map((text, index) => (!png && text === lastCrops[index] ? "" : text));
     lastCrops = cut;

@@ -11,7 +11,7 @@ import pytest
 from agents.agent_file import open_agent
 from core.profile.storage import load_profile, save_profile
 from core.run.folder import Run
-from core.run.metrics import Metrics
+from core.run.metrics import EpisodeRow, Metrics, ProgressRow
 from tests.support.programs import as_json, command, has_ended, pixelpupil, wait_for
 
 
@@ -83,7 +83,7 @@ def test_a_killed_training_leaves_nothing_running_and_resumes_from_its_last_save
 
         pixelpupil("train", "--resume", run.folder, "--steps", 500)
         assert metrics.status().steps == saved.steps + 500
-        for rows in metrics.progress(), metrics.episodes():
+        for rows in (list(metrics.rows(kind)) for kind in (ProgressRow, EpisodeRow)):
             assert [row.steps for row in rows] == sorted(row.steps for row in rows)
 
 

@@ -56,6 +56,8 @@ def test_read_prints_a_line_for_each_image(tmp_path):
         ("eval {tmp}/torn.safetensors", "damaged"),
         ("eval {run} --set views.Court.stack=7", "other views"),
         ("play {run} --video {tmp}/nowhere/game.mp4", "cannot be written"),
+        ("train bounce --from-my-play", "recorded no games"),
+        ("report {run} --out {tmp}/nowhere/report.html", "cannot be written"),
         ("read {tmp}/torn.safetensors", "not a picture"),
         ("demo pong", "no practice game"),
     ],

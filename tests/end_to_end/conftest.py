@@ -101,6 +101,19 @@ class User:
 
         self.answer(showing, *words)
 
+    def answer_with(self, text):
+        """Clicks this button of the next question."""
+
+        def look():
+            asking = QApplication.activeModalWidget()
+            if not (asking and asking.isActiveWindow()):
+                return QTimer.singleShot(50, self.window, look)
+            [chosen] = [b for b in asking.findChildren(QAbstractButton) if b.text() == text]
+            at = chosen.mapToGlobal(chosen.rect().center())
+            return self.desktop.xdotool("mousemove", at.x(), at.y(), "click", 1)
+
+        look()
+
     def choose(self, listed, index):
         self.click_at(listed.viewport(), listed.visualItemRect(listed.item(index)).center())
         self.wait(lambda: listed.currentRow() == index or listed.currentRow() == -1)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.setup.checklist import Topic
 from core.profile.storage import load_profile
+from core.steps import Who
 from tests.support.programs import as_json, pixelpupil
 
 
@@ -49,7 +50,7 @@ def test_set_up_a_real_window_train_on_it_and_play_it_back(user, desktop, home):
     followed = window.train.followed
     user.wait(lambda: followed.status.updates > 20 and followed.status.episodes > 1, seconds=150)
     assert window.train.actors.tiles[0].picture.pixels is not None
-    assert len(window.train.charts.games.getData()[0]) > 1
+    user.wait(lambda: len(window.train.charts.score.games.data) > 1)
     user.click("Stop and save")
     user.wait(lambda: followed.status.state == "stopped")
     assert followed.status.unsure_steps == 0 and desktop.keys_down() == 0
@@ -59,7 +60,14 @@ def test_set_up_a_real_window_train_on_it_and_play_it_back(user, desktop, home):
     assert window.setup.bench.profile == profile
     user.open_tab(2)
     user.click("Play")
-    user.wait(lambda: window.play.scores, seconds=90)
+    play = window.play
+    user.wait(lambda: play.commentary.scores, seconds=90)
+    user.do("key", "F8")
+    user.wait(lambda: play.game.scene.taken_over and play.game.scene.who is Who.PERSON)
+    user.do("keydown", "Left")
+    user.wait(lambda: play.game.scene.action == 1 and play.game.scene.who is Who.PERSON)
+    user.do("keyup", "Left", "key", "F8")
+    user.wait(lambda: play.game.scene.who is Who.AGENT)
     user.do("key", "F9")
     user.wait(lambda: not window.play.is_playing)
     assert desktop.keys_down() == 0
@@ -73,8 +81,8 @@ def test_first_launch_trains_bounce_with_one_click(user):
     user.wait(lambda: train.followed.status.updates > 200 and train.followed.status.random_score)
     user.click("Pause")
     user.wait(lambda: train.followed.status.state == "paused")
-    for curve in train.charts.games, train.charts.random_play, train.charts.loss, train.charts.pace:
-        assert len(curve.getData()[0]) > 0
+    user.wait(lambda: all(len(chart.places) for chart in train.charts.small))
+    assert len(train.charts.score.games.data) and train.charts.score.random_play.isVisible()
     assert len(train.actors.tiles) > 1
     user.click("Resume")
     user.wait(lambda: train.followed.status.state == "learning")

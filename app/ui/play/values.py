@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from app.ui import look
 from app.ui.widgets import tooltip
 
-_ROW_PX, _BAR_PX = 36, 8
-_MOST_ROWS = 8
+_ROW_PX, _BAR_PX = 32, 7
+_MOST_ROWS = 6
 
 
 class ValueBars(QWidget):
@@ -22,13 +22,13 @@ class ValueBars(QWidget):
     def show_actions(self, labels: Sequence[str]) -> None:
         self._labels = labels
         self._values: Sequence[float] = []
-        self._chosen = -1
+        self._chosen, self._colour = -1, look.ACCENT
         self._lowest = self._highest = 0.0
         self.setFixedHeight(_ROW_PX * min(len(labels), _MOST_ROWS))
         self.update()
 
-    def show_values(self, values: Sequence[float], chosen: int) -> None:
-        self._values, self._chosen = values, chosen
+    def show_values(self, values: Sequence[float], chosen: int, colour: str) -> None:
+        self._values, self._chosen, self._colour = values, chosen, colour
         # The scale only grows, so that a bar's length means the same from step to step.
         self._lowest, self._highest = min(self._lowest, *values), max(self._highest, *values)
         self.update()
@@ -46,14 +46,17 @@ class ValueBars(QWidget):
         line = QRectF(0, row * _ROW_PX, self.width(), _ROW_PX)
         track = QRectF(0, line.bottom() - _BAR_PX * 1.8, self.width(), _BAR_PX)
         painter.setPen(self.palette().text().color())
-        painter.drawText(line, Qt.AlignmentFlag.AlignLeft, self._labels[index])
+        words = self.fontMetrics().elidedText(
+            self._labels[index], Qt.TextElideMode.ElideMiddle, self.width() - 60
+        )
+        painter.drawText(line, Qt.AlignmentFlag.AlignLeft, words)
         bars = [(track, QColor(127, 135, 150, 45))]
         if index < len(self._values):
             value = self._values[index]
             painter.drawText(line, Qt.AlignmentFlag.AlignRight, f"{value:,.2f}")
             share = (value - self._lowest) / (self._highest - self._lowest or 1)
             filled = QRectF(track.x(), track.y(), track.width() * share, _BAR_PX)
-            bars.append((filled, QColor(look.ACCENT if index == self._chosen else look.MUTED)))
+            bars.append((filled, QColor(self._colour if index == self._chosen else look.MUTED)))
         painter.setPen(Qt.PenStyle.NoPen)
         for area, colour in bars:
             painter.setBrush(colour)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QWheel
 
 from app.setup.dragging import MOVE, Grip, Point, between, dragged, grip_at, in_sight
 from app.ui import look
+from app.ui.keyboard import held_buttons
 from app.ui.picture import Picture
 from app.ui.setup.box_art import paint_box, paint_captions
 from capture import crops
@@ -22,11 +23,6 @@ _NUDGES = {
     Qt.Key.Key_Right: (1, 0),
     Qt.Key.Key_Up: (0, -1),
     Qt.Key.Key_Down: (0, 1),
-}
-_BUTTONS = {
-    Qt.MouseButton.LeftButton: "mouse_left",
-    Qt.MouseButton.MiddleButton: "mouse_middle",
-    Qt.MouseButton.RightButton: "mouse_right",
 }
 
 
@@ -181,8 +177,7 @@ class Preview(Picture):
         if self.player is None or self.placing:
             return False
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        buttons = frozenset(name for button, name in _BUTTONS.items() if button & event.buttons())
-        self.player(self._pixel_at(self._to_game(event.position())), buttons)
+        self.player(self._pixel_at(self._to_game(event.position())), held_buttons(event))
         return True
 
     def _pixel_at(self, point: Point) -> crops.Point:

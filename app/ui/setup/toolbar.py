@@ -13,7 +13,7 @@ from app.ui.consent import agreed_to
 from app.ui.setup.bench import Bench
 from app.ui.setup.game_picker import GamePicker
 from app.ui.setup.screen_picker import Pick, ScreenPicker
-from app.ui.widgets import ask, button, row
+from app.ui.widgets import ask, ask_where, button, row
 from capture.crops import Rect, size_of
 from capture.desktop import Window
 from capture.errors import Problem
@@ -98,11 +98,8 @@ class Toolbar(QWidget):
             self.open_profile(Path(path))
 
     def _save_as(self) -> None:
-        dialog = QFileDialog(self, "Save as", str(profiles_folder()), _PROFILE_FILES)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("toml")
-        if dialog.exec():
-            self.save(Path(dialog.selectedFiles()[0]))
+        if path := ask_where(self, "Save as", profiles_folder(), _PROFILE_FILES):
+            self.save(path)
 
     def _pick_game(self) -> None:
         picker = GamePicker(self)

@@ -1,103 +1,173 @@
-"""The score against random play, with the loss and the pace below it."""
+"""All of a run's charts, on one axis and with one cursor, and the clip beside them."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QFrame, QSlider, QStackedLayout
 
-# After PySide6, or pyqtgraph would look for another Qt.
-import pyqtgraph as pg  # isort: skip
+from app.ui.train.clip_player import ClipPlayer
+from app.ui.train.plotting import Legend, Reading
+from app.ui.train.score_chart import Line, ScoreChart
+from app.ui.train.small_charts import SmallChart, small_charts
+from app.ui.widgets import STRETCH, bare, button, column, label, row, segments, tooltip
+from app.wording import clock_time, figure
+from capture.errors import BadInput
+from core.files import replacing
 
-from app.ui import look
-from app.ui.widgets import tooltip
-from core.run.metrics import RECENT_GAMES, EpisodeRow, ProgressRow
+_SCORE = "Each dot is a game, and the line follows those with few random moves."
+_AXES = {"Steps": "By the moves that it has made.", "Time": "By the time that it has trained for."}
+_TURN_MS = 40
+_ZOOM_DELAY_MS = 120
 
-_MOST_DOTS = 3000
 
-
-class Charts(pg.GraphicsLayoutWidget):  # type: ignore[misc]
+class Charts(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self.setBackground(self.palette().base().color())
-        pg.setConfigOptions(antialias=True)
-        score = self._plot(
-            0,
-            0,
-            2,
-            "Score",
-            "Each dot is one game. The line is the mean of the "
-            "last games in which the agent made few random moves.",
+        self.setObjectName("card")
+        self.reading = Reading()
+        self.score, self.small, self.clip = ScoreChart(), small_charts(), ClipPlayer()
+        self.legend, self._shares, self._caption = Legend(), Legend(), label(style="hint")
+        self._lines: Sequence[Line] = ()
+        self._own_score: float | None = None
+        self._pointed: tuple[SmallChart | None, float | None] = None, None
+        # One chart at a time, so that no redraw holds up the window.
+        self._turns: deque[Callable[[], None]] = deque()
+        self._turn_timer = QTimer(self, interval=_TURN_MS)
+        self._turn_timer.timeout.connect(self._take_turn)
+        zoomed = QTimer(self, interval=_ZOOM_DELAY_MS, singleShot=True)
+        zoomed.timeout.connect(self._redraw)
+
+        self._live = button("Back to live", self._follow_again)
+        self._live.setObjectName("segment")
+        smoothing = QSlider(Qt.Orientation.Horizontal)
+        smoothing.setRange(0, 40)
+        smoothing.setValue(10)
+        smoothing.setFixedWidth(90)
+        smoothing.setAccessibleName("Smoothing")
+        smoothing.valueChanged.connect(lambda value: self._read(smoothing=value / 10))
+        axes, _ = segments(_AXES, lambda axis: self._read(by_time=axis == "Time"))
+        controls = self._live, label("Smoothing", "hint"), smoothing, axes
+        self._empty = label("Press Start training, and its score appears here.", "hint")
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stack = QStackedLayout()
+        for page in self._empty, self.score:
+            self._stack.addWidget(page)
+        big = row()
+        big.addLayout(self._stack, 5)
+        big.addWidget(self.clip, 4)
+        small = row()
+        for chart in self.small:
+            small.addWidget(chart, 1)
+            chart.plot.pointed.connect(partial(self._point, chart))
+        drawn = column(self.legend)
+        drawn.addLayout(big, 10)
+        drawn.addLayout(small, 3)
+        self._drawn = bare(drawn)
+        self._caption.setMinimumWidth(1)
+        foot = column(self._caption, self._shares)
+        foot.setSpacing(0)
+        layout = column(row(label("Score", "heading"), STRETCH, *controls), self._drawn, foot)
+        layout.setStretchFactor(self._drawn, 1)
+        layout.setSpacing(4)
+        layout.setContentsMargins(12, 6, 12, 2)
+        self.setLayout(layout)
+
+        self.score.setToolTip(tooltip(f"{_SCORE} Click to watch that stage, and scroll to zoom."))
+        self.score.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.score.setAccessibleName("Score chart. Enter shows the newest clip.")
+        self.score.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.score.view.setMouseEnabled(x=True)
+        self.score.view.sigRangeChangedManually.connect(lambda: zoomed.start())
+        self.score.pointed.connect(partial(self._point, None))
+        self.score.clicked.connect(self._show_clip)
+        self.clip.stage_changed.connect(self._mark_stage)
+        self._redraw()
+
+    def show_lines(self, lines: Sequence[Line], own_score: float | None) -> None:
+        if lines[:1] != self._lines[:1]:
+            self.score.span = None
+            self.clip.put_away()
+        self._lines, self._own_score = lines, own_score
+        self._redraw()
+
+    def save_picture(self, path: Path) -> None:
+        while self._turns:
+            self._take_turn()
+        picture = QPixmap(self._drawn.size() * 2)
+        picture.setDevicePixelRatio(2)
+        picture.fill(self.palette().base().color())
+        self._drawn.render(picture, renderFlags=self.RenderFlag.DrawChildren)
+        with replacing(path) as scratch:
+            if not picture.save(str(scratch), "PNG"):
+                raise BadInput(f"{path} cannot be written.")
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self._redraw()
+
+    def _read(self, **changes: float) -> None:
+        before, self.reading = self.reading, self.reading._replace(**changes)  # type: ignore[arg-type]
+        if before.by_time != self.reading.by_time:
+            self.score.span = None
+        self._redraw()
+
+    def _follow_again(self) -> None:
+        self.score.span = None
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self._live.setVisible(self.score.span is not None)
+        self._stack.setCurrentIndex(bool(self._lines))
+        self.score.show_lines(self._lines, self.reading, self._own_score)
+        self.legend.show_entries(self.score.legend)
+        self._mark_stage()
+        self._turns = deque(partial(self._redraw_small, chart) for chart in self.small)
+        self._turn_timer.start()
+
+    def _take_turn(self) -> None:
+        if self._turns:
+            self._turns.popleft()()
+        if not self._turns:
+            self._turn_timer.stop()
+            self._point(*self._pointed)
+
+    def _redraw_small(self, chart: SmallChart) -> None:
+        start, end = self.score.view.viewRange()[0]
+        chart.show_run(self._lines[0].run if self._lines else None, self.reading, (start, end))
+
+    def _point(self, chart: SmallChart | None, place: float | None) -> None:
+        self._pointed = chart, place
+        self.score.show_cursor(place)
+        shares = {small: small.point_at(place) for small in self.small}
+        self._shares.show_entries(shares[chart] if chart and place is not None else [])
+        if not self._lines:
+            self._caption.setText("")
+        elif place is None:
+            self._caption.setText(f"{_SCORE} Click it to watch the agent at that stage.")
+        else:
+            self._caption.setText(chart.explanation if chart else self._score_at(place))
+
+    def _score_at(self, place: float) -> str:
+        where = clock_time(place) if self.reading.by_time else f"{max(place, 0):,.0f} steps"
+        places, means = self.score.curves[0].getData()
+        score = (
+            f", it scored about {figure(np.interp(place, places, means))}" if len(places) else ""
         )
-        loss = self._plot(
-            1,
-            0,
-            1,
-            "Loss",
-            "How surprised the learner is by what follows its "
-            "actions. It need not fall: better play meets new things.",
-        )
-        pace = self._plot(1, 1, 1, "Steps a second", "How fast experience comes in.")
-        self.ci.layout.setRowStretchFactor(0, 5)
-        self.ci.layout.setRowStretchFactor(1, 3)
-        score.addLegend(offset=(12, 8), labelTextColor=self.palette().text().color())
-        faint = QColor(look.ACCENT)
-        faint.setAlpha(80)
-        self.games = score.plot(
-            pen=None, symbol="o", symbolSize=5, symbolPen=None, symbolBrush=faint
-        )
-        self.mean = score.plot(pen=pg.mkPen(look.ACCENT, width=2.5), name="Agent")
-        dashed = pg.mkPen(look.WARNING, width=1.5, style=Qt.PenStyle.DashLine)
-        self.random_play = score.plot(pen=dashed, name="Random play")
-        self.loss = loss.plot(pen=pg.mkPen(look.VIOLET, width=1.5), connect="finite")
-        self.pace = pace.plot(pen=pg.mkPen(look.TEAL, width=1.5))
+        return f"After {where}{score}. Click to watch."
 
-    def show_episodes(self, episodes: Sequence[EpisodeRow], telling_exploration: float) -> None:
-        scored = [(e.steps, e.score, e.exploration) for e in episodes if e.score is not None]
-        steps, scores, exploration = np.array(scored, float).reshape(-1, 3).T
-        every = len(steps) // _MOST_DOTS + 1
-        self.games.setData(steps[::every], scores[::every])
-        own = exploration <= telling_exploration
-        self.mean.setData(steps[own][::every], _running_mean(scores[own])[::every])
+    def _show_clip(self, place: float) -> None:
+        if self._lines:
+            run = self._lines[0].run
+            steps = run.history.steps_at(np.array([place]))[0] if self.reading.by_time else place
+            self.clip.show_stage(run.run, steps)
 
-    def show_progress(self, progress: Sequence[ProgressRow], random_score: float | None) -> None:
-        rows = [(row.steps, row.loss, row.steps_per_second) for row in progress]
-        steps, loss, pace = np.array(rows, float).reshape(-1, 3).T
-        known = np.isfinite(loss)
-        self.loss.setData(steps[known], loss[known])
-        self.pace.setData(steps, pace)
-        if len(steps):
-            self.pace.getViewBox().setYRange(0, max(pace.max(), 1) * 1.1)
-        line = (
-            ([0, steps[-1]], [random_score] * 2)
-            if len(steps) and random_score is not None
-            else ([], [])
-        )
-        self.random_play.setData(*line)
-
-    def _plot(self, row: int, column: int, span: int, title: str, explanation: str) -> pg.PlotItem:
-        plot = self.addPlot(row, column, colspan=span, enableMenu=False)
-        plot.setTitle(title, color=self.palette().text().color(), bold=True, justify="left")
-        plot.setToolTip(tooltip(explanation))
-        plot.showGrid(x=False, y=True, alpha=0.15)
-        plot.setMouseEnabled(x=True, y=False)
-        plot.setLabel("bottom", "steps")
-        for side in "left", "bottom":
-            axis = plot.getAxis(side)
-            axis.setPen(look.MUTED)
-            axis.setTextPen(look.MUTED)
-            axis.enableAutoSIPrefix(False)
-            axis.setStyle(maxTickLevel=1, maxTextLevel=0)
-        plot.getAxis("left").setWidth(48)
-        plot.getAxis("bottom").tickStrings = lambda values, *_: [f"{v:,.0f}" for v in values]
-        plot.setLimits(xMin=0, minXRange=100)
-        return plot
-
-
-def _running_mean(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    sums = np.concatenate([[0], values.cumsum()])
-    ends = np.arange(1, len(sums))
-    starts = np.maximum(ends - RECENT_GAMES, 0)
-    means: NDArray[np.float64] = (sums[ends] - sums[starts]) / (ends - starts)
-    return means
+    def _mark_stage(self) -> None:
+        self.score.stage.setVisible(self.clip.stage is not None)
+        if self._lines and self.clip.stage is not None:
+            history = self._lines[0].run.history
+            self.score.stage.setPos(self.reading.along(history, np.array([self.clip.stage]))[0])

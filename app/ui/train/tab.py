@@ -1,177 +1,254 @@
 """The Train tab."""
 
+import statistics
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QWidget
 
-from agents.plan import make_plan
-from app.runs import FollowedRun, extend, run_title
+from app.monitor.worries import Fix
+from app.runs import FollowedRun, create_run, extend
+from app.ui.errands import send_errand
+from app.ui.setup.bench import Bench
+from app.ui.train import run_actions
 from app.ui.train.charts import Charts
+from app.ui.train.controls import Controls
+from app.ui.train.run_list import RunList
+from app.ui.train.score_chart import Line
+from app.ui.train.settings import TrainingSettings
+from app.ui.train.showcase import Showcase
+from app.ui.train.summary import Figures, Headline, Problems
 from app.ui.train.tiles import Actors
 from app.ui.whereabouts import ready_to_start
-from app.ui.widgets import STRETCH, Banner, ask, button, card, column, item_list, label, row
-from app.wording import clock_time, figure, state_in_words
+from app.ui.widgets import ask, ask_where, bare, button, column, menu_button, row
 from capture.errors import Problem
-from core.profile.model import Profile
+from core.files import file_stem
 from core.profile.trust import trust
-from core.run.folder import Run, RunSettings, all_runs
-from core.run.metrics import Request, Status
+from core.recordings import own_scores, recordings_in
+from core.run.folder import Run
+from core.run.metrics import Status
 
 _REFRESH_INTERVAL_MS = 250
-_SAVED_NOTICE_MS = 1500
-_FIGURES = "Recent score", "Best so far", "Random play", "Steps a second", "Time left"
+_REFRESHES_PER_REDRAW = 6  # redrawing takes cores from the training
 
 
 class TrainTab(QWidget):
     start_wanted = Signal()
+    set_up_wanted = Signal(object, object)  # a run's profile, and the topic to open
+    agent_wanted = Signal(object)
     sending_keys = Signal(bool)
+    told = Signal(str)
 
-    def __init__(self, in_set_up: Callable[[], Profile]) -> None:
+    def __init__(self, bench: Bench) -> None:
         super().__init__()
-        self._in_set_up = in_set_up
+        self._bench = bench
         self.followed: FollowedRun | None = None
+        self.showcase: Showcase | None = None
         self._training: FollowedRun | None = None  # kept in sight while another run is looked at
-        self.charts, self.actors = Charts(), Actors()
-        self._runs: list[Run] = []
-        self._list = item_list(200)
-        self._list.currentRowChanged.connect(lambda index: self.follow(self._runs[index]))
-        self._state, self._banner = label(style="heading"), Banner()
-        self._figures = {name: label(style="figure") for name in _FIGURES}
-        self._minutes = QSpinBox(minimum=0, maximum=10_000, prefix="for ", suffix=" min")
-        self._minutes.setSpecialValueText("until stopped")
-        self._actor_count = QSpinBox(minimum=0, maximum=128, prefix="actors: ")
-        self._actor_count.setSpecialValueText("actors: automatic")
-        self._actor_count.setToolTip("Each actor plays its own copies of the game.")
-        self._start = button("Start training", self.start_wanted.emit, primary=True)
-        self._more = button("Go on with this run", self._train_more)
-        self._pause = button("Pause", self._toggle_pause)
-        self._save = button("Save now", lambda: self._request("save"))
-        self._stop = button("Stop and save", lambda: self._request("stop"))
-        self._saves_when_asked: int | None = None
-        self._drawn = -1, -1
+        self._overlaid: list[FollowedRun] = []
+        self._own_score: float | None = None
+        self._refreshes = 0
+        self._drawn: object = None
+        self.charts, self.actors, self.runs = Charts(), Actors(), RunList()
+        self.headline, self._figures, self.problems = Headline(), Figures(), Problems()
+        self.settings = TrainingSettings(bench)
+        self._controls = Controls(self.start_wanted.emit, self._guarded(self._train_more))
 
-        controls = (
-            self._actor_count,
-            self._minutes,
-            self._more,
-            self._start,
-            self._pause,
-            self._save,
-            self._stop,
+        manage = self._menu(
+            "Run", {"Rename…": self._rename, "Delete…": self._delete, "Open a run…": self._open_run}
         )
-        figures = row(*(card(column(label(n, "hint"), f)) for n, f in self._figures.items()))
-        chart_card = card(column(self.charts))
-        centre = column(figures, self._banner, chart_card, grow=chart_card)
-        middle = row(column(label("Runs", "hint"), self._list), centre, self.actors, grow=centre)
-        self.setLayout(column(row(self._state, STRETCH, *controls), middle, grow=middle))
-        timer = QTimer(self, interval=_REFRESH_INTERVAL_MS)
-        timer.timeout.connect(self._refresh)
-        timer.start()
-        self._follow_a_live_run()
+        export = self._menu(
+            "Export",
+            {
+                "Games as CSV…": partial(self._export, run_actions.save_csv),
+                "Charts as PNG…": self._save_picture,
+                "For TensorBoard…": partial(self._export, run_actions.save_events),
+            },
+        )
+        self._compare = button("Compare settings", self._guarded(self._show_differences))
+        self._compare.setToolTip(
+            "Tick other runs, to see how their settings differ from this one's."
+        )
+        full_screen = button("Full screen", self._show_off)
+        QShortcut(QKeySequence("F11"), self, full_screen.click)
+        self._need_a_run = export, full_screen
+        left = column(self.runs, self._compare, row(manage, export), full_screen, grow=self.runs)
+        centre = column(self._figures, self.problems, self.charts, grow=self.charts)
+        sidebar = bare(left)
+        sidebar.setFixedWidth(self.runs.list.width())
+        middle = row(sidebar, centre, self.actors, grow=centre)
+        top = row(self.headline, self._controls, grow=self.headline)
+        self.setLayout(column(top, self.settings, middle, grow=middle))
+
+        self.runs.picked.connect(self.follow)
+        self.runs.ticks_changed.connect(self._overlay)
+        self.runs.scanned.connect(self._attach)
+        self.problems.fix_wanted.connect(self._lead_to)
+        self.charts.clip.agent_wanted.connect(self.agent_wanted)
+        self._timer = QTimer(self, interval=_REFRESH_INTERVAL_MS)
+        self._timer.timeout.connect(self._refresh)
+        self._timer.start()
+        self.runs.scan()
 
     @property
     def is_training(self) -> bool:
         return self._training is not None
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._list_runs()
-        self._follow_a_live_run()
-        self._actor_count.setEnabled(not self._in_set_up().source.on_desktop)
-        if self._runs and not self.followed:
-            self.follow(self._runs[0])
-        self._refresh()
+        if self.runs.runs and not self.followed:
+            self.follow(self.runs.runs[0])
+        self._find_own_score()
+        self._refresh(at_once=True)
 
-    def start(self, profile: Profile) -> None:
-        if self._another_is_training():
-            return
-        try:
-            actors = None if profile.source.on_desktop else self._actor_count.value() or None
-            make_plan(profile, actors)
-            trust(profile)
-            run = Run.create(
-                profile,
-                RunSettings(actors=actors, until_seconds=self._minutes.value() * 60 or None),
-            )
-        except Problem as problem:
-            ask(self, str(problem))
-            return
-        self.follow(run)
-        if self.followed:
-            self.followed.train()
-        self._refresh()
+    def start(self) -> None:
+        self._guarded(self._start)()
 
     def follow(self, run: Run) -> None:
         try:
-            is_training = self._training and self._training.run.folder == run.folder
-            followed = self._training if is_training else FollowedRun(run)
+            self.followed = self._opened(run)
         except Problem as problem:
             ask(self, str(problem))
-            return
-        self.followed, self._drawn, self._saves_when_asked = followed, (-1, -1), None
-        self._list_runs()
-        self._refresh()
+        if self.followed and run not in self.runs.runs:
+            run.remember()
+            self.runs.scan()
+        self.runs.show_current(self.followed.run if self.followed else None)
+        self._own_score = None
+        self._find_own_score()
+        self._refresh(at_once=True)
 
     def stop(self) -> None:
         if self._training:
             self._training.request("stop")
 
     def let_go(self) -> None:
+        self._timer.stop()
+        self.runs.blockSignals(True)
         self.followed = self._training = None
 
-    def _follow_a_live_run(self) -> None:
-        """One that was left running, or begun in a terminal."""
-        if not self._training and (live := next(filter(Run.is_live, all_runs()), None)):
-            self.follow(live)
+    def _menu(self, text: str, entries: dict[str, Callable[[], object]]) -> QWidget:
+        return menu_button(text, {words: self._guarded(act) for words, act in entries.items()})
+
+    def _guarded(self, act: Callable[[], object]) -> Callable[[], None]:
+        def guarded() -> None:
+            try:
+                act()
+            except (Problem, OSError) as problem:
+                ask(self, str(problem))
+            self._refresh(at_once=True)
+
+        return guarded
+
+    def _opened(self, run: Run) -> FollowedRun:
+        known = filter(None, [self._training, self.followed, *self._overlaid])
+        return next((one for one in known if one.run == run), None) or FollowedRun(run)
+
+    def _attach(self, candidates: list[Run]) -> None:
+        """To one that was left running, or begun in a terminal."""
+        if not self._training and (live := next(filter(Run.is_live, candidates), None)):
+            with suppress(Problem):
+                self._training = self._opened(live)
+                self.follow(live)
 
     def _another_is_training(self) -> bool:
-        self._follow_a_live_run()
+        self.runs.scan()
         if not self._training:
             return False
         self.follow(self._training.run)
         ask(self, "A training is running already. Stop it first.")
         return True
 
+    def _start(self) -> None:
+        if not self._another_is_training():
+            profile, settings = self._bench.profile, self.settings
+            run = create_run(profile, settings.for_run(), studies=settings.wants_studies())
+            trust(profile)
+            self.follow(run)
+            self._opened(run).train()
+
     def _train_more(self) -> None:
         followed = self.followed
         if not followed or self._another_is_training():
             return
-        if profile := ready_to_start(self, followed.profile, self._in_set_up()):
-            extend(followed.run, profile, self._minutes.value() or None, None)
+        if profile := ready_to_start(self, followed.profile, self._bench.profile):
+            extend(followed.run, profile, self.settings.minutes.value() or None, None)
+            share = self.settings.for_run().machine_share
+            followed.run.save_settings(followed.run.settings().changed(machine_share=share))
             followed.train()
-            self._refresh()
 
-    def _toggle_pause(self) -> None:
-        self._request("resume" if self._pause.text() == "Resume" else "pause")
-
-    def _request(self, request: Request) -> None:
+    def _rename(self) -> None:
         if self.followed:
-            self.followed.request(request)
-            if request == "save":
-                self._saves_when_asked = self.followed.status.saves
-                self._save.setText("Saving…")
+            run_actions.rename(self, self.followed)
+            self.runs.scan()
 
-    def _list_runs(self) -> None:
-        titles = {}
-        current = self.followed.run if self.followed else None
-        runs = all_runs()
-        if current and current.folder not in [run.folder for run in runs]:
-            runs.insert(0, current)
-        for run in runs:
-            with suppress(Problem):  # one damaged run must not hide the others
-                titles[run] = run_title(run)
-        self._runs = list(titles)
-        self._list.blockSignals(True)
-        self._list.clear()
-        self._list.addItems(list(titles.values()))
-        for index, run in enumerate(self._runs):
-            if current and run.folder == current.folder:
-                self._list.setCurrentRow(index)
-        self._list.blockSignals(False)
+    def _delete(self) -> None:
+        if (doomed := self.followed) and run_actions.may_delete(self, doomed):
+            self.followed, self._overlaid = None, [o for o in self._overlaid if o is not doomed]
+            self._refresh(at_once=True)
+            doomed.metrics.close()
+            doomed.run.delete()
+            self.runs.scan()
+            for newest in self.runs.runs[:1]:
+                self.follow(newest)
 
-    def _refresh(self) -> None:
+    def _open_run(self) -> None:
+        if run := run_actions.open_run(self):
+            self.follow(run)
+
+    def _export(self, save: Callable[[QWidget, list[Run], Callable[[str], object]], None]) -> None:
+        save(self, [line.run.run for line in self._lines()], self.told.emit)
+
+    def _save_picture(self) -> None:
+        name = file_stem(self.followed.name if self.followed else "")
+        if path := ask_where(self, "Export", name, "Pictures (*.png)"):
+            self.charts.save_picture(path)
+            self.told.emit(f"Saved {path}")
+
+    def _show_differences(self) -> None:
+        run_actions.Differences(self, [line.run.run for line in self._lines()]).show()
+
+    def _show_off(self) -> None:
+        self.showcase = self.showcase or Showcase(self)
+        self.showcase.showFullScreen()
+        self._refresh(at_once=True)
+
+    def _lead_to(self, fix: Fix) -> None:
+        if fix == "Settings":
+            self.settings.show()
+            self.settings.unfold.setChecked(True)
+        elif self.followed:
+            self.set_up_wanted.emit(self.followed.profile, fix)
+
+    def _overlay(self) -> None:
+        overlaid = []
+        for run in self.runs.ticked:
+            with suppress(Problem):  # following it tells what is wrong
+                overlaid.append(self._opened(run))
+        self._overlaid = overlaid
+        self._refresh(at_once=True)
+
+    def _lines(self) -> list[Line]:
+        shown = dict.fromkeys([self.followed, *self._overlaid] if self.followed else [])
+        return [Line(one, self.runs.colour_of(one.run)) for one in shown if one]
+
+    def _find_own_score(self) -> None:
+        if not (followed := self.followed):
+            return
+        draft = self._bench.draft
+        also = draft.own_games if draft.profile.name == followed.profile.name else None
+
+        def take(scores: list[float]) -> None:
+            if followed is self.followed:
+                self._own_score = statistics.fmean(scores) if scores else None
+
+        def find() -> list[float]:
+            return own_scores(recordings_in(*followed.run.recordings_folders(), also))
+
+        send_errand(self, find, take, self.told.emit)
+
+    def _refresh(self, *, at_once: bool = False) -> None:
         followed = self.followed
         watched = [run for run in dict.fromkeys([self._training, followed]) if run]
         for run in watched:
@@ -180,38 +257,38 @@ class TrainTab(QWidget):
         self.sending_keys.emit(
             any(run.is_playing and run.profile.source.on_desktop for run in watched)
         )
-        status = followed.status if followed else Status()
-        playing = bool(followed and followed.is_playing)
-        self._show_controls(status)
-        self._state.setText(state_in_words(status) if followed else "No training yet")
-        self._banner.say(status.message or status.remark)
-        limit = followed.settings.until_seconds if followed and followed.is_live else None
-        scores = status.recent_score, status.best_score, status.random_score
-        texts = (
-            *map(figure, scores),
-            figure(status.steps_per_second if playing else None),
-            clock_time(limit - status.active_seconds) if limit else "–",
-        )
-        for shown, text in zip(self._figures.values(), texts, strict=True):
-            shown.setText(text)
-        if self.isVisible():
-            self.actors.show_run(status, followed.metrics.actors() if followed else [])
-            # Once for each new row of progress: redrawing takes cores from the training.
-            if followed and (drawn := (len(followed.progress), followed.is_live)) != self._drawn:
-                self._drawn = drawn
-                self.charts.show_episodes(followed.episodes, status.telling_exploration)
-                self.charts.show_progress(followed.progress, status.random_score)
+        showcase = self.showcase if self.showcase and self.showcase.isVisible() else None
+        if not showcase and (not self.isVisible() or self.window().isMinimized()):
+            return
+        self._refreshes += 1
+        if at_once or self._refreshes % _REFRESHES_PER_REDRAW == 0:
+            self._redraw(showcase, always=at_once)
+        actors = followed.metrics.actors() if followed else []
+        if showcase and followed:
+            showcase.show_run(followed, actors)
+            return
+        for part in self.headline, self._figures, self.problems, self._controls:
+            part.show_run(followed)
+        self.actors.show_run(followed.status if followed else Status(), actors)
+        is_live = bool(followed and followed.is_live)
+        self.settings.setVisible(not is_live or self.settings.unfold.isChecked())
 
-    def _show_controls(self, status: Status) -> None:
-        live = bool(self.followed and self.followed.is_live)
-        for widget in self._actor_count, self._minutes, self._start:
-            widget.setVisible(not live)
-        self._more.setVisible(bool(self.followed) and not live)
-        for control in self._pause, self._save, self._stop:
-            control.setVisible(live)
-            control.setEnabled(status.state != "saving")
-        self._pause.setText("Resume" if status.state == "paused" else "Pause")
-        if self._saves_when_asked is not None and status.saves > self._saves_when_asked:
-            self._saves_when_asked = None
-            self._save.setText("Saved")
-            QTimer.singleShot(_SAVED_NOTICE_MS, self, lambda: self._save.setText("Save now"))
+    def _redraw(self, showcase: Showcase | None, *, always: bool) -> None:
+        lines = self._lines()
+        news = [line.run.history.catch_up() for line in lines]
+        drawn = (
+            lines,
+            self._own_score,
+            bool(showcase),
+            [line.run.status.best_steps for line in lines],
+        )
+        if not (always or any(news) or drawn != self._drawn):
+            return
+        self._drawn = drawn
+        self._compare.setEnabled(len(lines) > 1)
+        for control in self._need_a_run:
+            control.setEnabled(bool(lines))
+        if showcase:
+            showcase.show_lines(lines, self.charts.reading, self._own_score)
+        else:
+            self.charts.show_lines(lines, self._own_score)

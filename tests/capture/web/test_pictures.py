@@ -2,7 +2,8 @@
 
 import pytest
 
-from capture.crops import Crop, Rect, cut
+from capture.crops import Crop, Rect, cut, scale
+from capture.errors import GameReopened
 from capture.web.camera import agree
 from tests.support.pages import RIGHT, WHOLE, bar_length, in_page, runner, served, write_page
 
@@ -51,6 +52,27 @@ def screenshots_in_true_steps(source):
 )
 def test_a_canvas_is_cut_in_the_page(open_page, page):
     assert screenshots_in_true_steps(open_page(page, height=130)) == 0
+
+
+def test_webgl_draws_only_the_frames_that_are_seen_until_a_game_needs_another(open_page):
+    page = WEBGL.replace("Math.random()", "++count / 255").replace("const gl", "var count = 0, gl")
+    source = open_page(page.replace("  requestAnim", "  if (count < 62) requestAnim"))
+
+    def reds(steps):
+        return [source.step(None, CROPS).crops[-1][0, 0, 0] for _ in range(steps)]
+
+    assert reds(15) == list(range(5, 62, 4))
+    with pytest.raises(GameReopened):  # it stopped within a step
+        reds(1)
+    assert reds(17)[-3:] == [61, 62, 62]
+
+
+def test_a_glimpse_is_the_whole_page_and_costs_no_screenshot(open_page):
+    source = open_page(runner())
+    screenshots_in_true_steps(source)
+    source.step(RIGHT, CROPS)
+    glimpse = source.glimpse()
+    assert glimpse.shape == (50, 100, 3) and agree(glimpse, scale(source.picture(), (100, 50)))
 
 
 def test_text_over_a_canvas_takes_screenshots(open_page):

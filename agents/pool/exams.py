@@ -1,0 +1,99 @@
+"""When a run's agent is evaluated, and which of its agents is the best."""
+
+import math
+import statistics
+from contextlib import suppress
+
+from agents.agent_file import Record, open_agent, save_agent
+from agents.plan import Plan
+from agents.pool.messages import Examine
+from capture.errors import BadInput, Problem
+from core.evaluation import margin_of
+from core.run.folder import Run
+from core.run.metrics import EvaluationRow, Metrics, Status
+
+_SHORTEST_REST_S = 10
+_FEWEST_GAMES = 5
+
+
+class Exams:
+    def __init__(self, run: Run, metrics: Metrics, status: Status, plan: Plan) -> None:
+        self._run, self._status, self._plan = run, status, plan
+        self.is_open = False
+        self._order: Examine | None = None
+        self._scores: list[float | None] = []
+        self._began_s = status.active_seconds
+        self._due_s = self._began_s + _SHORTEST_REST_S
+        records = [Record(score=row.mean, margin=row.margin) for row in metrics.rows(EvaluationRow)]
+        status.best_score = status.best_steps = None
+        with suppress(BadInput):
+            if (best := open_agent(run.best_agent).record).games >= _FEWEST_GAMES:
+                status.best_score, status.best_steps = best.score, best.steps
+                records.append(best)
+        self._top = max(records, key=_score, default=None)
+
+    @property
+    def is_due(self) -> bool:
+        is_learning = self._status.state == "learning"
+        return is_learning and not self.is_open and self._status.active_seconds >= self._due_s
+
+    @property
+    def has_best(self) -> bool:
+        return self._top is not None and self._run.best_agent.exists()
+
+    def open(self) -> None:
+        """Drops any evaluation in progress."""
+        self.is_open, self._order, self._began_s = True, None, self._status.active_seconds
+
+    def order(self, steps: int, *, is_last: bool) -> Examine:
+        """For each actor, once the agent has been saved."""
+        copies = self._plan.copies_per_actor if is_last else self._plan.copies_per_actor // 2
+        games = max(copies, math.ceil(_FEWEST_GAMES / self._plan.actors))
+        self._order, self._scores = Examine(self._run.examined_agent, steps, games, is_last), []
+        return self._order
+
+    def note(self, order: Examine, score: float | None, picture: str) -> EvaluationRow | None:
+        """Gives the evaluation that this game completes, and saves its agent."""
+        if order != self._order:
+            return None
+        self._scores.append(score)
+        if len(self._scores) < order.games * self._plan.actors:
+            return None
+        self.is_open, self._order = False, None
+        # Those copies played an ageing agent, so they now get a turn with the newest.
+        now_s = self._status.active_seconds
+        self._due_s = now_s + max((now_s - self._began_s) / 2, _SHORTEST_REST_S)
+        if not (scores := [score for score in self._scores if score is not None]):
+            return None
+        row = EvaluationRow(order.steps, len(scores), statistics.fmean(scores), margin_of(scores))
+        record = Record(
+            steps=row.steps, score=row.mean, games=row.games, margin=row.margin, evaluated=True
+        )
+        self._keep(record.changed(picture=picture), is_latest=order.is_last)
+        return row
+
+    def accepts(self, record: Record) -> bool:
+        """A top mean is partly luck, so a newer agent within a standard error of it wins."""
+        if record.games < _FEWEST_GAMES or record.score is None:
+            return not self.has_best
+        top = self._top if self.has_best else None
+        if top and record.score + math.hypot(record.margin, top.margin) / 2 < _score(top):
+            return False
+        self._top = max(filter(None, [self._top, record]), key=_score)
+        self._status.best_score, self._status.best_steps = record.score, record.steps
+        return True
+
+    def _keep(self, record: Record, *, is_latest: bool) -> None:
+        run, agent = self._run, open_agent(self._run.examined_agent)
+        paths = [run.earlier_agents.path(record.steps), *[run.best_agent] * self.accepts(record)]
+        paths += [run.latest_agent] * is_latest
+        try:
+            for path in paths:
+                save_agent(path, agent.profile, record, agent.weights())
+            run.earlier_agents.thin(run.settings().history_mb / 2)
+        except OSError as error:
+            raise Problem(f"The run could not be saved: {error.strerror}.") from error
+
+
+def _score(record: Record) -> float:
+    return -math.inf if record.score is None else record.score

@@ -1,0 +1,1 @@
+"""What the Play tab does, free of widgets."""

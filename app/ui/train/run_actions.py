@@ -1,0 +1,84 @@
+"""What can be done with runs: rename, delete, compare and export."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QHeaderView,
+    QInputDialog,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from app.monitor.differences import differences
+from app.monitor.exports import export_csv, export_tensorboard
+from app.runs import FollowedRun
+from app.ui.errands import send_errand
+from app.ui.widgets import ask, ask_where, column, hint
+from core.files import file_stem
+from core.run.folder import Run
+
+_LONGEST_NAME = 80
+
+
+def rename(parent: QWidget, followed: FollowedRun) -> None:
+    name, accepted = QInputDialog.getText(
+        parent, "Rename", "A name for the run:", text=followed.name
+    )
+    if not accepted or not (name := name.strip()):
+        return
+    if len(name) > _LONGEST_NAME:
+        ask(parent, f"A name can have at most {_LONGEST_NAME} characters.")
+    else:
+        followed.rename(name)
+
+
+def may_delete(parent: QWidget, followed: FollowedRun) -> bool:
+    if followed.is_live:
+        ask(parent, f"“{followed.name}” is being trained. Stop it first.")
+        return False
+    question = f"Delete “{followed.name}”, with its agents and clips? This cannot be undone."
+    return ask(parent, question, "Delete") is not None
+
+
+def open_run(parent: QWidget) -> Run | None:
+    folder = QFileDialog.getExistingDirectory(parent, "Open a run")
+    return Run.open(Path(folder)) if folder else None
+
+
+def save_csv(parent: QWidget, runs: list[Run], tell: Callable[[str], object]) -> None:
+    if path := ask_where(parent, "Export", file_stem(runs[0].name()), "Tables (*.csv)"):
+        tell("Exporting…")
+        send_errand(parent, lambda: export_csv(runs, path), lambda _: tell(f"Saved {path}"))
+
+
+def save_events(parent: QWidget, runs: list[Run], tell: Callable[[str], object]) -> None:
+    if folder := QFileDialog.getExistingDirectory(parent, "A folder for TensorBoard"):
+        tell("Exporting…")
+        done = f'Now run: tensorboard --logdir "{folder}"'
+        send_errand(parent, lambda: export_tensorboard(runs, Path(folder)), lambda _: tell(done))
+
+
+class Differences(QDialog):
+    def __init__(self, parent: QWidget, runs: list[Run]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Settings that differ")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        rows = differences(runs)
+        self.table = table = QTableWidget(len(rows), len(runs))
+        table.setAlternatingRowColors(True)
+        table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        titles = [f"{run.name()}\n{run.settings().began:%d %b %H:%M}" for run in runs]
+        table.setHorizontalHeaderLabels(titles)
+        table.setVerticalHeaderLabels(list(rows))
+        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        for number, values in enumerate(rows.values()):
+            for place, value in enumerate(values):
+                table.setItem(number, place, QTableWidgetItem(value))
+        words = "All their other settings are the same." if rows else "Their settings are the same."
+        self.setLayout(column(table, hint(words)))
+        self.resize(min(280 + 190 * len(runs), 1100), min(130 + 32 * len(rows), 560))

@@ -1,0 +1,137 @@
+"""A person's recorded games: one file for each, in a folder beside their profile."""
+
+import json
+from collections.abc import Iterable
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import zstandard
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import load_file, save
+
+from capture.errors import BadInput
+from core.files import data_folder, save_bytes
+from core.profile.model import Profile
+from core.profile.storage import check_format, from_toml, to_toml
+from core.rules.referee import Referee
+from core.steps import Rows, Step, as_rows, row_type
+
+FORMAT = 1
+_SUFFIX = ".game"
+
+
+class Recording(NamedTuple):
+    path: Path
+    profile: Profile
+    steps: int
+    score: float | None  # None if the game was left before its end
+
+    def misfit(self, profile: Profile) -> str:
+        """What has changed so that an agent of this profile cannot learn from it, if anything."""
+        changes = {
+            "what it sees": _sight(self.profile) != _sight(profile),
+            "the controls": self.profile.moves != profile.moves,
+            "the step length": self.profile.step_ms != profile.step_ms,
+            "the readings": not _rewarded(profile) <= set(self.profile.readings),
+        }
+        return " and ".join(part for part, changed in changes.items() if changed)
+
+    def rows(self, profile: Profile) -> Rows:
+        """Its steps, with the rewards that this profile gives for them."""
+        try:
+            packed = load_file(self.path)["steps"].tobytes()
+            stored = np.frombuffer(zstandard.decompress(packed), row_type(self.profile))
+        except (SafetensorError, zstandard.ZstdError, KeyError, ValueError) as error:
+            raise _damaged(self.path) from error
+        rows = np.zeros(len(stored), row_type(profile))
+        for name in set(rows.dtype.names or ()) - {"readings"}:
+            rows[name] = stored[name]
+        rows["readings"] = np.nan
+        # On the desktop, a person's move is known only once its step has been judged.
+        was_late = self.profile.source.on_desktop and any(
+            r.kind == "action" for r in profile.rewards
+        )
+        if was_late or _rules(profile) != _rules(self.profile):
+            _judge_again(rows, stored["readings"], list(self.profile.readings), profile)
+        return rows
+
+
+def recordings_folder(profile_file: Path) -> Path:
+    """A bundled profile's games go where the user's own copy of it would."""
+    if not profile_file.is_file():
+        profile_file = data_folder() / "profiles" / f"{profile_file.stem.lower()}.toml"
+    return profile_file.absolute().with_suffix(".games")
+
+
+def save_recording(folder: Path, profile: Profile, steps: list[Step]) -> None:
+    episode, rows = steps[-1].episode, as_rows(steps, row_type(profile))
+    about = {"format": FORMAT, "steps": len(steps) - 1, "score": episode and episode.score}
+    packed = np.frombuffer(zstandard.compress(rows.tobytes()), np.uint8)
+    content = save({"steps": packed}, {"profile": to_toml(profile), "about": json.dumps(about)})
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        save_bytes(folder / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}{_SUFFIX}", content)
+    except OSError as error:
+        raise BadInput(f"Your game cannot be saved in {folder}: {error.strerror}.") from error
+
+
+def recordings_in(*folders: Path | None) -> list[Recording]:
+    """Oldest first. A game that is in several of the folders is given once."""
+    files = {f.name: f for folder in folders if folder for f in folder.glob(f"[!.]*{_SUFFIX}")}
+    return [_opened(files[name]) for name in sorted(files)]
+
+
+def own_scores(recordings: Iterable[Recording]) -> list[float]:
+    return [recording.score for recording in recordings if recording.score is not None]
+
+
+def _opened(path: Path) -> Recording:
+    try:
+        with safe_open(path, "numpy") as file:
+            metadata = file.metadata() or {}
+        about = json.loads(metadata["about"])
+        check_format(about["format"], FORMAT, path)
+        score = None if about["score"] is None else float(about["score"])
+        return Recording(path, _profile(metadata["profile"]), int(about["steps"]), score)
+    except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
+        raise _damaged(path) from error
+
+
+def _damaged(path: Path) -> BadInput:
+    return BadInput(f"The recorded game {path} is damaged. Delete it to use the others.")
+
+
+@lru_cache(maxsize=16)
+def _profile(text: str) -> Profile:
+    return from_toml(text, "A recorded game's profile")
+
+
+def _sight(profile: Profile) -> list[object]:
+    return [
+        (view.changed(box="", stack=1), profile.boxes[view.box]) for view in profile.views.values()
+    ]
+
+
+def _rules(profile: Profile) -> object:
+    return profile.rewards, profile.life_lost, profile.score
+
+
+def _rewarded(profile: Profile) -> set[str]:
+    rules = *profile.rewards, *filter(None, [profile.life_lost])
+    return {reading for rule in rules for reading in rule.readings()}
+
+
+def _judge_again(rows: Rows, stored: np.ndarray, names: list[str], profile: Profile) -> None:
+    """From each step's last readings, so what showed only while the gate was closed is missed."""
+    referee, moves = Referee(profile), profile.moves
+    for row, values in zip(rows, stored.tolist(), strict=True):
+        readings: dict[str, float | None] = dict.fromkeys(profile.readings)
+        readings |= {name: v for name, v in zip(names, values, strict=True) if not np.isnan(v)}
+        if row["first"]:
+            referee.begin(readings)
+        else:
+            verdict = referee.judge(readings, float(row["duration_ms"]), moves[row["action"]])
+            row["reward"], row["life_lost"] = verdict.reward, verdict.life_lost
