@@ -101,6 +101,9 @@ class User:
 
         self.answer(showing, *words)
 
+    def fill_in(self, kind, text):
+        self.answer_dialog(kind, "key", "ctrl+a", "type", "--args", 1, text, "key", "Return")
+
     def answer_with(self, text):
         """Clicks this button of the next question."""
 

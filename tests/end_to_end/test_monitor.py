@@ -81,7 +81,7 @@ def test_runs_are_renamed_compared_exported_and_deleted_with_their_names_as_text
     train, listed = window.train, window.train.runs.list
     assert listed.item(0).text().startswith("<script>\n")
 
-    user.answer_dialog("QInputDialog", "type", "=1+1\n")
+    user.fill_in("QInputDialog", "=1+1")
     user.pick("Run", "Rename…")
     user.wait(lambda: listed.item(0).text().startswith("=1+1\n"))
     box = listed.visualItemRect(listed.item(1))
@@ -96,7 +96,7 @@ def test_runs_are_renamed_compared_exported_and_deleted_with_their_names_as_text
     user.do("key", "Escape")
 
     for entry, name in ("Games as CSV…", "games.csv"), ("Charts as PNG…", "chart.png"):
-        user.answer_dialog("QFileDialog", "type", f"{tmp_path / Path(name).stem}\n")
+        user.fill_in("QFileDialog", tmp_path / Path(name).stem)
         user.pick("Export", entry)
         user.wait((tmp_path / name).exists)
     rows = list(csv.DictReader((tmp_path / "games.csv").read_text("utf-8-sig").splitlines()))

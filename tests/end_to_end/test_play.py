@@ -21,7 +21,7 @@ def play(user, trained_run, tmp_path):
     gift = shutil.copy(trained_run / "agents" / "best.safetensors", tmp_path / "gift.safetensors")
     window = user.open_app()
     user.open_tab(2)
-    user.answer_dialog("QFileDialog", "type", f"{gift}\n")
+    user.fill_in("QFileDialog", gift)
     user.click("Open a file…")
     user.wait(lambda: window.play.agent and window.isActiveWindow())
     return window.play
@@ -46,7 +46,7 @@ def test_take_over_hand_back_step_save_and_evaluate(user, play, tmp_path):
     assert len(play.timeline.moments) == moments + 1
 
     for name in "game.mp4", "game.gif":
-        user.answer_dialog("QFileDialog", "type", f"{tmp_path / name}\n")
+        user.fill_in("QFileDialog", tmp_path / name)
         user.click("Save clip…")
         user.wait((tmp_path / name).exists)
     frames, frame_ms = read_video(tmp_path / "game.mp4")
@@ -67,11 +67,11 @@ def test_versus_begins_alike_on_both_sides_and_finds_a_winner(user, play):
     play.link.picture.connect(pictures.append)
     user.click("Versus")
     user.click("Play")
-    user.wait(lambda: len(pictures) > 4)
+    user.wait(lambda: len({picture[:-60, :480].tobytes() for picture in pictures}) > 3)
+    yours, its = np.hsplit(pictures[-1][:-60], 2)  # above the paddles, with the ball under way
+    assert np.array_equal(yours, its)
     user.do("keydown", "Right")
     user.wait(lambda: paddle_x(game.pixels) > 420)
-    yours, its = np.hsplit(pictures[3][:-60], 2)  # above the paddles
-    assert np.array_equal(yours, its) and not np.array_equal(pictures[3], pictures[4])
     user.wait(lambda: play.commentary.rounds)
     user.do("keyup", "Right")
     assert "Rounds" in play.insight.history.text()
