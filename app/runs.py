@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import weakref
+from contextlib import suppress
 from pathlib import Path
 
 from agents.plan import make_plan
@@ -67,6 +68,7 @@ class FollowedRun:
         self.history = History(self.metrics)
         self._process: subprocess.Popen[bytes] | None = None
         self._launching = False
+        self._last_words = ""  # of a process that failed before it could store them
 
     @property
     def name(self) -> str:
@@ -83,7 +85,7 @@ class FollowedRun:
     def train(self) -> None:
         """In a process that outlives the window."""
         self.profile, self.settings = self.run.profile(), self.run.settings()
-        self._launching = True
+        self._launching, self._last_words = True, ""
         with self.run.log_file.open("wb") as log:
             self._process = subprocess.Popen(
                 module_command("app", "train", "--resume", str(self.run.folder)),
@@ -108,11 +110,20 @@ class FollowedRun:
         exit_status = self._process.poll() if self._process else 0
         status = self.metrics.status()
         self._launching &= status.state in ENDED
-        if exit_status is None and self._launching:
+        if exit_status is not None and self._process:
+            self._process, self._launching = None, False
+            if exit_status > 0:
+                with suppress(OSError):
+                    log = self.run.log_file.read_text(errors="replace")
+                    self._last_words = "".join(log.strip().splitlines()[-1:])
+        if self._launching:
             status.state, status.message = "starting", ""
-        elif exit_status and exit_status > 0 and status.state != "failed":
-            last_words = self.run.log_file.read_text(errors="replace").strip().splitlines()[-1:]
-            status.state, status.message = "failed", "".join(last_words)
+        elif status.state not in ENDED:
+            self._last_words = ""
+            if not self.is_live:  # resumed from a terminal, perhaps with another limit
+                self.settings = self.run.settings()
+        elif self._last_words and status.state != "failed":
+            status.state, status.message = "failed", self._last_words
         if status.steps < self.status.steps:  # it went back to its last save
             self.history = History(self.metrics)
         self.status = status

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -78,10 +79,14 @@ def save_recording(folder: Path, profile: Profile, steps: list[Step]) -> None:
         raise BadInput(f"Your game cannot be saved in {folder}: {error.strerror}.") from error
 
 
-def recordings_in(*folders: Path | None) -> list[Recording]:
+def recordings_in(*folders: Path | None, skip_damaged: bool = False) -> list[Recording]:
     """Oldest first. A game that is in several of the folders is given once."""
     files = {f.name: f for folder in folders if folder for f in folder.glob(f"[!.]*{_SUFFIX}")}
-    return [_opened(files[name]) for name in sorted(files)]
+    games = []
+    for name in sorted(files):
+        with suppress(*[BadInput] * skip_damaged):
+            games.append(_opened(files[name]))
+    return games
 
 
 def own_scores(recordings: Iterable[Recording]) -> list[float]:

@@ -15,6 +15,7 @@ from agents.pool.filming import ClipCamera, TileCamera
 from agents.pool.logbook import Logbook
 from agents.pool.messages import Acting, Examine, Pause
 from agents.pool.transport import StepChannel, WeightBoard
+from capture.errors import BadInput
 from core.engine import Engine
 from core.policy import Choice, Observation
 from core.profile.model import Profile
@@ -132,7 +133,10 @@ class Actor:
                 self._episodes.append((step.episode, rate))
             self._examinee.note(step)
         if self.clips:
-            self.clips.film(self._stage_shown())
+            try:
+                self.clips.film(self._stage_shown())
+            except (OSError, BadInput):  # no clip is worth a training
+                self.clips = None
         return as_rows(steps, self._row_type, self._index * self._plan.copies_per_actor)
 
     def _stage_shown(self) -> int:

@@ -13,6 +13,7 @@ from core.run.folder import Run
 from core.run.metrics import EvaluationRow, Metrics, Status
 
 _SHORTEST_REST_S = 10
+_REST_AMONG_OTHERS, _REST_ALONE = 0.5, 3  # times as long as the last evaluation took
 _FEWEST_GAMES = 5
 
 
@@ -30,7 +31,7 @@ class Exams:
             if (best := open_agent(run.best_agent).record).games >= _FEWEST_GAMES:
                 status.best_score, status.best_steps = best.score, best.steps
                 records.append(best)
-        self._top = max(records, key=_score, default=None)
+        self._top = max(records, key=_standing, default=None)
 
     @property
     def is_due(self) -> bool:
@@ -62,7 +63,8 @@ class Exams:
         self.is_open, self._order = False, None
         # Those copies played an ageing agent, so they now get a turn with the newest.
         now_s = self._status.active_seconds
-        self._due_s = now_s + max((now_s - self._began_s) / 2, _SHORTEST_REST_S)
+        rest = _REST_AMONG_OTHERS if self._plan.copies_per_actor > 1 else _REST_ALONE
+        self._due_s = now_s + max((now_s - self._began_s) * rest, _SHORTEST_REST_S)
         if not (scores := [score for score in self._scores if score is not None]):
             return None
         row = EvaluationRow(order.steps, len(scores), statistics.fmean(scores), margin_of(scores))
@@ -73,13 +75,13 @@ class Exams:
         return row
 
     def accepts(self, record: Record) -> bool:
-        """A top mean is partly luck, so a newer agent within a standard error of it wins."""
+        """A top standing is partly luck, so a newer agent within its standard error wins."""
         if record.games < _FEWEST_GAMES or record.score is None:
             return not self.has_best
         top = self._top if self.has_best else None
-        if top and record.score + math.hypot(record.margin, top.margin) / 2 < _score(top):
+        if top and _standing(record) < _standing(top) - top.margin / 2:
             return False
-        self._top = max(filter(None, [self._top, record]), key=_score)
+        self._top = max(filter(None, [self._top, record]), key=_standing)
         self._status.best_score, self._status.best_steps = record.score, record.steps
         return True
 
@@ -95,5 +97,6 @@ class Exams:
             raise Problem(f"The run could not be saved: {error.strerror}.") from error
 
 
-def _score(record: Record) -> float:
-    return -math.inf if record.score is None else record.score
+def _standing(record: Record) -> float:
+    """Its mean less about a standard error, so that one lucky game counts for nothing."""
+    return -math.inf if record.score is None else record.score - record.margin / 2

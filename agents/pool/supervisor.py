@@ -74,6 +74,7 @@ class Supervisor:
         status.warm_up_steps = plan.warm_up_steps
         status.telling_exploration = telling_exploration(plan.copies)
         status.replay_capacity, status.replay_mb = plan.replay_steps, plan.replay_mb
+        self._metrics.keep_actors(plan.actors)
         self._take_stock()
         channels = [StepChannel(row_type(profile), _CHANNEL_STEPS) for _ in range(plan.actors)]
         self._shared: list[SharedBlock] = [channel.block for channel in channels]

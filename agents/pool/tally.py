@@ -2,6 +2,7 @@
 
 import base64
 import statistics
+import sys
 from collections import deque
 
 import numpy as np
@@ -35,6 +36,9 @@ class Tally:
         self._pulses: dict[int, Pulse] = {}
         recent = metrics.last_scores(RECENT_GAMES, 0, status.telling_exploration)
         self._recent_scores = deque(recent, maxlen=RECENT_GAMES)
+        # An evaluation's games, with no exploration at all, were played by an older agent.
+        newest = metrics.last_scores(RECENT_GAMES, sys.float_info.min, status.telling_exploration)
+        self._newest_agents_scores = deque(newest, maxlen=RECENT_GAMES)
         self._random_scores = metrics.last_scores(_MOST_RANDOM_GAMES, 1, 1)
         self._learning: list[tuple[float, float]] = []
         self._pace: deque[tuple[float, int]] = deque()
@@ -49,10 +53,10 @@ class Tally:
     @property
     def record(self) -> Record:
         """Of the newest agent, as far as its training games tell."""
-        scores, shown = self._recent_scores, self._pulses.get(0)
+        scores, shown = self._newest_agents_scores, self._pulses.get(0)
         return Record(
             steps=self.status.steps,
-            score=self.status.recent_score,
+            score=statistics.fmean(scores) if scores else None,
             games=len(scores),
             margin=margin_of(scores),
             picture=base64.b64encode(shown.picture if shown else b"").decode(),
@@ -140,6 +144,8 @@ class Tally:
             self._random_scores.append(episode.score)
         elif episode.exploration <= self.status.telling_exploration:
             self._recent_scores.append(episode.score)
+            if episode.exploration:
+                self._newest_agents_scores.append(episode.score)
 
     def _average(self) -> None:
         self.status.random_score, self.status.recent_score = (

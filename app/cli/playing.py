@@ -15,8 +15,10 @@ from capture.desktop import has_display
 from capture.errors import GameAway, StopKeyPressed
 from core.engine import Engine
 from core.evaluation import Summary, baseline_policies, evaluation_engine, play_games
+from core.files import file_stem
 from core.policy import Policy, RandomPlay
 from core.profile.model import Profile
+from core.recordings import recordings_folder
 
 
 def open_to_play(
@@ -79,9 +81,10 @@ def play(agent: Agent, profile: Profile, games: int, seed: int | None, video: Pa
 def report(agent: Agent, profile: Profile, games: int, seed: int | None, out: Path) -> None:
     from app.report.making import make_report
 
+    own_games = recordings_folder(Path(file_stem(profile.name)))
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Playing", total=1)
-        for share, _ in make_report(agent, profile, games, seed, out):
+        for share, _ in make_report(agent, profile, games, seed, out, own_games):
             bar.update(task, completed=share)
     console.print(f"The report is in {out}")
 

@@ -22,14 +22,17 @@ def outlook(status: Status, history: History) -> Outlook:
     if not status.updates:
         words = "It ended before learning began." if over else "It plays at random for a start."
         return Outlook("open", words)
-    if len(own) < RECENT_GAMES or status.random_score is None:
+    if len(own) < RECENT_GAMES:
         return Outlook("open", "It has played too few games to tell whether it is learning.")
-    before, lately = thirds(own)[1:]
-    scores = (
-        f"{figure(status.recent_score)} lately, against {figure(status.random_score)} at random"
-    )
+    first, before, lately = thirds(own)
+    scores = f"{figure(status.recent_score)} lately"
     chance = episodes.score[episodes.exploration == 1]
-    if rise(chance if len(chance) > 1 else np.array([status.random_score]), lately) < _CLEARLY:
+    if status.random_score is None:  # its first random game was cut off
+        chance = first
+    else:
+        scores += f", against {figure(status.random_score)} at random"
+        chance = chance if len(chance) > 1 else np.array([status.random_score])
+    if rise(chance, lately) < _CLEARLY:
         if over:
             return Outlook("poor", f"It got no better than random play: {scores}.")
         return Outlook("open", f"No better than random play yet: {scores}. Give it time.")

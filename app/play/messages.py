@@ -38,6 +38,7 @@ class WriteReport(NamedTuple):
     agent: Agent
     games: int
     path: Path
+    own_games: Path
 
 
 class Remote(NamedTuple):
@@ -64,6 +65,10 @@ class SaveReel(NamedTuple):
     path: Path
 
 
+class Obeyed(NamedTuple):
+    """An order has been taken, so whatever follows is about it."""
+
+
 class Scene(NamedTuple):
     """The person's side, or the only one."""
 
@@ -75,7 +80,7 @@ class Scene(NamedTuple):
     action: int
     who: Who
     taken_over: bool
-    reward: float  # since the last scene
+    reward: float | None  # since the last scene; None if the game has not moved on
     away: str
     sending: bool
 

@@ -53,6 +53,11 @@ class Performance:
     def take_over(self, taken: bool) -> None:
         self._drivers.taken_over = taken and self._mode is Mode.WATCH
         self._engine.come_forward()
+        self._tell_scene(stepped=False)
+
+    def steer(self, remote: Remote) -> None:
+        self.remote = remote
+        self._tell_scene(stepped=False)
 
     def play(self) -> Generator[None, None, None]:
         try:
@@ -61,7 +66,7 @@ class Performance:
             while True:
                 yield from self._play_round()
                 if self._drivers.person_plays and not self._profile.source.real_time:
-                    yield from self._announce("Game over", "Game over", "Again")
+                    yield from self._announce("", "Next game", "Next game")
         finally:
             if self._recorder and self._recorder.finish():
                 self._tell(Recorded())
@@ -120,15 +125,16 @@ class Performance:
     def _step_on_desktop(self) -> list[Step]:
         """There the person's keys reach the game by themselves, and we only overhear them."""
         stream, drivers = self._own, self._drivers
-        self.presses += stream.source.overhear(True)
+        heard = stream.source.overhear(True)
         if not (drivers.person_plays and stream.in_episode):
             steps = self._engine.step(drivers)
         else:
             if stream.observation:
                 drivers.choose([stream.observation])  # for its advice
             steps = list(filter(None, [stream.watch(None, drivers.persons_move)]))
-        self.presses += stream.source.overhear(True)
-        for controls in self.presses:
+        heard += stream.source.overhear(True)
+        self.presses += heard
+        for controls in heard:
             if SWAP_KEY in controls.held and not self._swap_is_down:
                 self.take_over(not drivers.taken_over)
             self._swap_is_down = SWAP_KEY in controls.held
@@ -136,6 +142,8 @@ class Performance:
         return [step._replace(action=move) if step.who is Who.PERSON else step for step in steps]
 
     def _persons_move(self) -> int:
+        if self._profile.turn_based and self._own.in_episode and not self._own.observation:
+            return 0  # a press made while the board settles is for the next turn
         presses, self.presses = self.presses, []
         return self._interpreter.move(presses)
 
@@ -164,6 +172,9 @@ class Performance:
         self._next_scene_s = time.perf_counter() + _SCENE_INTERVAL_S
         if picture is not None:
             self._pictures.put(picture)
+        self._tell_scene(stepped=True)
+
+    def _tell_scene(self, *, stepped: bool) -> None:
         stream, drivers = self._own, self._drivers
         values = drivers.advice.values if drivers.advice else None
         only_watches = drivers.person_plays and stream.in_episode
@@ -177,13 +188,13 @@ class Performance:
                 action=stream.choice.action,
                 who=stream.choice.who,
                 taken_over=drivers.taken_over,
-                reward=self._reward,
+                reward=self._reward if stepped else None,
                 away=stream.health.away,
                 sending=self._profile.source.on_desktop
                 and not (only_watches or stream.health.away),
             )
         )
-        self._reward = 0
+        self._reward *= not stepped
 
     def _heat(self) -> dict[str, Pixels]:
         agent, observation = self._agent, self._own.observation

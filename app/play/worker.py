@@ -16,6 +16,7 @@ from app.play.messages import (
     HoldReel,
     Mode,
     Note,
+    Obeyed,
     OneStep,
     Remote,
     SaveReel,
@@ -65,7 +66,8 @@ class Theatre:
                     self._parent.send(Halted(str(problem)))
                 self._tell_of_savings()
         finally:
-            self._start(None)
+            if self._job:
+                self._job.close()
             self._saver.shutdown()
 
     def _obey(self, message: object) -> None:
@@ -81,6 +83,8 @@ class Theatre:
                 self._start(None)
             case Remote():
                 self._remote = message
+                if performance and self._job:
+                    performance.steer(message)
             case Hold(controls) if performance and self._job:
                 performance.presses.append(controls)
             case TakeOver(taken) if performance and self._job:
@@ -94,6 +98,7 @@ class Theatre:
 
     def _start(self, job: Job | None) -> None:
         old, self._job = self._job, job
+        self._parent.send(Obeyed())
         if old:
             old.close()
 
@@ -104,10 +109,8 @@ class Theatre:
             agent = _load(order.agent, order.profile) if order.agent else None
             performance = Performance(order, engine, agent, self._pictures, self._parent.send)
             self._performance = performance
-            with closing(performance.play()) as steps:
-                for _ in steps:
-                    yield
-                    performance.remote = self._remote
+            performance.remote = self._remote
+            yield from performance.play()
 
     def _evaluate(self, order: Evaluate) -> Job:
         episodes: list[Episode] = []
@@ -133,7 +136,7 @@ class Theatre:
         from app.report.making import make_report
 
         yield from self._showing(
-            make_report(order.agent, order.profile, order.games, None, order.path)
+            make_report(order.agent, order.profile, order.games, None, order.path, order.own_games)
         )
         self._parent.send(Done(f"The report is in {order.path}"))
 

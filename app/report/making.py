@@ -18,14 +18,17 @@ from core.recordings import own_scores, recordings_in
 
 
 def make_report(
-    agent: Agent, profile: Profile, games: int, seed: int | None, path: Path
+    agent: Agent, profile: Profile, games: int, seed: int | None, path: Path, own_games: Path
 ) -> Generator[tuple[float, Engine], None, None]:
     """After each step it gives the share done, and the games."""
     if path.suffix.lower() not in (".html", ".htm"):
         raise BadInput(f"{path}: a report's name must end in .html.")
     check_writable(path)
     run = agent.run
-    own = own_scores(recordings_in(*run.recordings_folders() if run else ()))
+    likely = recordings_in(own_games, skip_damaged=True)
+    recorded = recordings_in(*run.recordings_folders() if run else (), skip_damaged=True)
+    recorded += [game for game in likely if game.profile.name == profile.name]
+    own = own_scores({game.path.name: game for game in recorded}.values())
     from agents.algorithms import load_policy  # torch takes seconds, and bad input comes first
 
     policies: list[Policy] = [load_policy(agent, profile), RandomPlay(len(profile.moves), seed)]

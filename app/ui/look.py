@@ -3,6 +3,7 @@
 import sys
 from typing import cast
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -39,7 +40,7 @@ QListWidget::item:focus {{ border-color: {ACCENT}; }}
 QListWidget::item:selected {{ background: rgba(47, 111, 237, 48); color: palette(text); }}
 QLabel#heading {{ font-size: 16px; font-weight: 600; }}
 QLabel#figure {{ font-size: 22px; font-weight: 600; }}
-QLabel#hint {{ color: {MUTED}; }}
+QListWidget::indicator:unchecked {{ border: 1px solid {MUTED}; border-radius: 2px; }}
 QLabel#banner, QFrame#banner {{
     background: rgba(217, 130, 0, 45); border: 1px solid {WARNING}; border-radius: 6px;
 }}
@@ -71,5 +72,15 @@ def qt_application() -> QApplication:
 def dress(application: QApplication) -> None:
     application.setApplicationName("Pixel Pupil")
     application.setStyle("Fusion")
-    application.setStyleSheet(_STYLE_SHEET)
+    _apply_style(application)
+    # A style sheet keeps the colours that it first met, and the system may turn dark at dusk.
+    application.styleHints().colorSchemeChanged.connect(
+        lambda: QTimer.singleShot(0, lambda: _apply_style(application))
+    )
     application.setWindowIcon(QIcon(str(ICON)))
+
+
+def _apply_style(application: QApplication) -> None:
+    is_dark = application.palette().window().color().lightness() < 128
+    hint = "#a6aebd" if is_dark else "#666e7d"
+    application.setStyleSheet(f"{_STYLE_SHEET}QLabel#hint {{ color: {hint}; }}")

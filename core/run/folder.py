@@ -143,6 +143,8 @@ class Run:
             raise BadInput(f"{self.folder} is being trained already.") from error
 
     def is_live(self) -> bool:
+        if not self.folder.exists():  # locking would make it anew
+            return False
         try:
             with self.owned(patience_s=0):
                 return False

@@ -3,8 +3,9 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
-from typing import Literal, NamedTuple, Self, TypeVar
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 from capture.errors import BadInput
 from core.run.folder import Run
@@ -127,15 +128,13 @@ CREATE TABLE IF NOT EXISTS requests (request);
 class Metrics:
     def __init__(self, run: Run) -> None:
         self._run = run
-        try:
+        with self._reading():
             self._db = sqlite3.connect(run.metrics_file, timeout=10)
             self._db.executescript(_SCHEMA)
-        except sqlite3.DatabaseError as error:
-            raise BadInput(f"{run.metrics_file} cannot be read: {error}.") from error
 
     def stored_status(self) -> Status:
-        row = self._db.execute("SELECT json FROM status").fetchone()
-        return Status(**json.loads(row[0])) if row else Status()
+        rows = self._query("SELECT json FROM status")
+        return Status(**json.loads(rows[0][0])) if rows else Status()
 
     def status(self) -> Status:
         """It counts as ended exactly when no supervisor holds the run, whatever was last stored."""
@@ -149,28 +148,28 @@ class Metrics:
 
     def count(self, kind: type[Row]) -> int:
         """Rows only ever go from the end, so the last one's number is their count."""
-        return self._db.execute(f"SELECT max(rowid) FROM {_TABLES[kind]}").fetchone()[0] or 0
+        return self._query(f"SELECT max(rowid) FROM {_TABLES[kind]}")[0][0] or 0
 
     def rows(self, kind: type[AnyRow], skip: int = 0) -> Iterator[AnyRow]:
         query = f"SELECT * FROM {_TABLES[kind]} WHERE rowid > ?"
-        return map(kind._make, self._db.execute(query, (skip,)))
+        return map(kind._make, self._query(query, skip))
 
     def picked(self, kind: type[AnyRow], numbers: range) -> list[AnyRow]:
         """Rows count from 1."""
         query = f"SELECT * FROM {_TABLES[kind]} WHERE rowid IN (SELECT value FROM json_each(?))"
-        return list(map(kind._make, self._db.execute(query, (json.dumps(list(numbers)),))))
+        return list(map(kind._make, self._query(query, json.dumps(list(numbers)))))
 
     def last_scores(self, count: int, lowest: float, highest: float) -> list[float]:
         """Of the games whose exploration lay between these, oldest first."""
-        rows = self._db.execute(
+        rows = self._query(
             "SELECT score FROM episodes WHERE score IS NOT NULL AND exploration BETWEEN ? AND ? "
             "ORDER BY rowid DESC LIMIT ?",
-            (lowest, highest, count),
+            *(lowest, highest, count),
         )
         return [score for (score,) in rows][::-1]
 
     def actors(self) -> list[ActorRow]:
-        return [ActorRow(*row) for row in self._db.execute("SELECT * FROM actors ORDER BY actor")]
+        return [ActorRow(*row) for row in self._query("SELECT * FROM actors ORDER BY actor")]
 
     def request(self, request: Request) -> None:
         with self._db:
@@ -195,6 +194,21 @@ class Metrics:
         with self._db:
             for table in _CURVES.values():
                 self._db.execute(f"DELETE FROM {table} WHERE steps > ?", (steps,))
+
+    def keep_actors(self, count: int) -> None:
+        with self._db:
+            self._db.execute("DELETE FROM actors WHERE actor >= ?", (count,))
+
+    def _query(self, query: str, *values: object) -> list[Any]:
+        with self._reading():
+            return self._db.execute(query, values).fetchall()
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            raise BadInput(f"{self._run.metrics_file} cannot be read: {error}.") from error
 
     def close(self) -> None:
         self._db.close()

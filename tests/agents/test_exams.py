@@ -36,7 +36,7 @@ def test_the_best_agent_survives_a_lucky_game_a_collapse_and_a_resume():
         return open_agent(run.folder).weights()["mark"][0]
 
     assert best_after(1, [90, 110] * 4) == 1
-    assert best_after(2, [1] * 7 + [200]) == 1
+    assert best_after(2, [1] * 7 + [2000]) == 1
     assert best_after(3, [88, 108] * 4) == 3  # as good, for all that can be told, and newer
     assert best_after(4, [83, 103] * 4) == 3  # which must not let the bar creep down
     assert (status.best_steps, status.best_score) == (3, 98)

@@ -23,6 +23,7 @@ from core.profile.storage import load_profile, overridden
 from core.run.folder import all_runs
 from core.run.metrics import EpisodeRow, Metrics, Status
 from core.run.stages import Stages
+from tests.support.programs import wait_for
 from tests.support.runs import made_up_run
 
 
@@ -131,6 +132,19 @@ def test_deleting_a_run_spares_the_users_own_files(tmp_path):
         run.delete()
     assert all_runs() == [] and not inside.folder.exists()
     assert [path.name for path in outside.folder.iterdir()] == ["notes.txt"]
+
+
+def test_a_run_that_failed_to_start_from_the_window_is_followed_again_once_it_is_live():
+    untrusted = load_profile("bounce").changed(source={"kind": "program", "command": "true"})
+    run = made_up_run([], profile=untrusted)
+    window = FollowedRun(run)
+    window.train()
+    wait_for(lambda: window.refresh() or not window.is_live)
+    assert window.status.state == "failed" and "--trust" in window.status.message
+    with run.owned(), Metrics(run) as metrics:
+        metrics.record(Status(state="learning"), [])
+        window.refresh()
+    assert window.is_playing
 
 
 def test_a_run_without_names_or_evaluations_opens_whole():

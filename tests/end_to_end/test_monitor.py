@@ -71,6 +71,16 @@ def test_the_window_attaches_to_a_terminals_run_and_asks_before_it_closes(user, 
         assert terminal.wait(30) == 0
 
 
+def test_a_run_that_is_damaged_further_in_is_named_and_let_go(user):
+    run = made_up_run([(n, n, 0) for n in range(3000)])
+    content = run.metrics_file.read_bytes()
+    run.metrics_file.write_bytes(content[:40_960] + b"?" * 40_960 + content[81_920:])
+    window = user.open_app()
+    user.open_tab(1)
+    assert "metrics.sqlite cannot be read" in window.train.problems.words.text()
+    assert window.train.followed is None
+
+
 def test_runs_are_renamed_compared_exported_and_deleted_with_their_names_as_text(user, tmp_path):
     rising = [(n, n, 0) for n in range(50)]
     made_up_run(rising, name="Older")

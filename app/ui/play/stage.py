@@ -79,7 +79,10 @@ class Stage(Picture):
             painter.setPen(Qt.GlobalColor.white)
             painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, words)
         if self.announcement:
-            painter.fillRect(self.picture_area(), look.faded(look.STAGE, 150))
+            painter.fillRect(
+                self.picture_area(),
+                look.faded(look.STAGE, 150 if self.announcement.isdigit() else 245),
+            )
             font = QFont(self.font())
             font.setPixelSize(48)
             font.setBold(True)

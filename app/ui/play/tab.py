@@ -23,6 +23,7 @@ from app.ui.play.transport import Transport
 from app.ui.setup.bench import Bench
 from app.ui.whereabouts import ready_to_start
 from app.ui.widgets import Banner, ask, ask_where, bare, button, column, row
+from capture.crops import Pixels
 from capture.keys import STOP_KEY
 from capture.source import Controls
 from core.files import file_stem
@@ -54,6 +55,7 @@ class PlayTab(QWidget):
         report.setToolTip("A page for the game's maker, about how this agent fares.")
         self._need_an_agent = evaluate, report, self.games_to_judge
         self._held = frozenset[str]()
+        self._unobeyed = 0  # until none are, the worker's news is of an earlier order
 
         left = bare(
             column(self.library, row(*self._need_an_agent), self.own_games, grow=self.library)
@@ -70,9 +72,9 @@ class PlayTab(QWidget):
         transport.swap_wanted.connect(self._swap)
         transport.step_wanted.connect(lambda: self._tell(messages.OneStep()))
         transport.remote_changed.connect(lambda: self._tell(transport.remote))
-        self.link.picture.connect(lambda pixels: self.order and self.game.show_pixels(pixels))
+        self.link.picture.connect(self._show_picture)
         self.link.news.connect(self._take_news)
-        self.link.halted.connect(self._show_stopped)
+        self.link.halted.connect(self._take_halt)
         self._show_agent()
 
     @property
@@ -98,7 +100,7 @@ class PlayTab(QWidget):
 
     def stop(self) -> None:
         if self.order:
-            self.link.send(Rest())
+            self._give(Rest())
         self._show_stopped("")
 
     @property
@@ -139,9 +141,10 @@ class PlayTab(QWidget):
     def _report(self) -> None:
         name = f"{file_stem(self.agent.profile.name)}-report" if self.agent else ""
         if (path := ask_where(self, "Report", name, "Pages (*.html)")) and (ready := self._ready()):
-            self._begin(
-                WriteReport(*ready, self.games_to_judge.value(), path), "Playing for the report…"
+            order = WriteReport(
+                *ready, self.games_to_judge.value(), path, self._bench.draft.own_games
             )
+            self._begin(order, "Playing for the report…")
 
     def _begin(self, order: Begin | Evaluate | WriteReport, words: str) -> None:
         self.order, self.game.profile = order, order.profile
@@ -154,8 +157,21 @@ class PlayTab(QWidget):
             self.game.badges = self._badges(None)
             self.transport.save.setEnabled(True)
             self.game.listen(not order.profile.source.on_desktop)
-        self.link.send(order)
+        self._give(order)
         self.link.send(self.transport.remote)
+
+    def _give(self, order: object) -> None:
+        self._unobeyed += 1
+        self.link.send(order)
+
+    def _take_halt(self, reason: str) -> None:
+        if not (self._unobeyed and self.link.started):
+            self._unobeyed = 0
+            self._show_stopped(reason)
+
+    def _show_picture(self, pixels: Pixels) -> None:
+        if self.order and not self._unobeyed:
+            self.game.show_pixels(pixels)
 
     def _clear(self, words: str) -> None:
         game = self.game
@@ -230,6 +246,10 @@ class PlayTab(QWidget):
                 self.own_games.refresh()
             case messages.Note(words):
                 self.told.emit(words)
+            case messages.Obeyed():
+                self._unobeyed -= 1
+            case _ if self._unobeyed:
+                pass
             case Scene() if self._mode:
                 self._show_scene(news)
             case messages.Announce(words) if self._mode:
@@ -249,7 +269,8 @@ class PlayTab(QWidget):
         self.game.scene, self.game.badges = scene, self._badges(scene)
         self.game.update()
         self.insight.show_scene(scene)
-        self.timeline.add(max(scene.values, default=None), scene.reward)
+        if scene.reward is not None:
+            self.timeline.add(max(scene.values, default=None), scene.reward)
         self.transport.swap.setText("Hand back" if scene.taken_over else "Take over")
         self.banner.say(scene.away)
         self.sending_keys.emit(scene.sending)

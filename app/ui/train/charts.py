@@ -14,7 +14,7 @@ from app.ui.train.clip_player import ClipPlayer
 from app.ui.train.plotting import Legend, Reading
 from app.ui.train.score_chart import Line, ScoreChart
 from app.ui.train.small_charts import SmallChart, small_charts
-from app.ui.widgets import STRETCH, bare, button, column, label, row, segments, tooltip
+from app.ui.widgets import STRETCH, bare, button, column, label, row, segments
 from app.wording import clock_time, figure
 from capture.errors import BadInput
 from core.files import replacing
@@ -77,7 +77,6 @@ class Charts(QFrame):
         layout.setContentsMargins(12, 6, 12, 2)
         self.setLayout(layout)
 
-        self.score.setToolTip(tooltip(f"{_SCORE} Click to watch that stage, and scroll to zoom."))
         self.score.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.score.setAccessibleName("Score chart. Enter shows the newest clip.")
         self.score.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -158,7 +157,7 @@ class Charts(QFrame):
         score = (
             f", it scored about {figure(np.interp(place, places, means))}" if len(places) else ""
         )
-        return f"After {where}{score}. Click to watch."
+        return f"After {where}{score}. Click to watch, or scroll to zoom."
 
     def _show_clip(self, place: float) -> None:
         if self._lines:

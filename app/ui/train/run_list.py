@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListWidgetItem, QWidget
 
 from app.ui import look
 from app.ui.errands import send_errand
-from app.ui.widgets import column, item_list
+from app.ui.widgets import column, item_list, label
 from capture.errors import Problem
 from core.run.folder import Run, all_runs
 
@@ -43,7 +43,7 @@ class RunList(QWidget):
         self._current: Run | None = None
         self._listed: list[Listed] = []
         self._is_scanning = False
-        self.setLayout(layout := column(self.list))
+        self.setLayout(layout := column(label("Runs", "hint"), self.list))
         layout.setContentsMargins(0, 0, 0, 0)
         timer = QTimer(self, interval=_SCAN_INTERVAL_MS)
         timer.timeout.connect(self._scan_meanwhile)

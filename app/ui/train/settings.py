@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFormLayout, QLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLayout, QSpinBox, QWidget
 
 from app.setup import edits
 from app.ui.errands import send_errand
@@ -21,7 +21,8 @@ _COLUMNS = 4
 class TrainingSettings(QWidget):
     def __init__(self, bench: Bench) -> None:
         super().__init__()
-        self._bench, self._share = bench, 1.0
+        self._bench = bench
+        self.chosen_share: float | None = None
         self._game = label()
         self.minutes = QSpinBox(minimum=0, maximum=100_000, prefix="for ", suffix=" min")
         self.minutes.setSpecialValueText("until stopped")
@@ -44,6 +45,7 @@ class TrainingSettings(QWidget):
             of_run.addRow(label(name), box)
         self._of_profile, self._fields = QWidget(), row(of_run)
         self._fields.addWidget(self._of_profile, 1)
+        self._fields.setSpacing(16)
         self._expert = card(self._fields)
         self._expert.hide()
         simple = row(self._game, self.minutes, "using", share, self.studies, STRETCH, self.unfold)
@@ -56,7 +58,7 @@ class TrainingSettings(QWidget):
         settings = RunSettings(
             actors=None if self._bench.profile.source.on_desktop else self._actors.value() or None,
             until_seconds=self.minutes.value() * 60 or None,
-            machine_share=self._share,
+            machine_share=self.chosen_share or 1,
             history_mb=self._history.value(),
             own_games=self._bench.draft.own_games,
         )
@@ -73,19 +75,22 @@ class TrainingSettings(QWidget):
         send_errand(self, lambda: self._fitting(folder), self._offer_studies, lambda _: None)
 
     def _fitting(self, folder: Path) -> list[Recording]:
-        return [game for game in recordings_in(folder) if not game.misfit(self._bench.profile)]
+        games = recordings_in(folder, skip_damaged=True)
+        return [game for game in games if not game.misfit(self._bench.profile)]
 
     def _offer_studies(self, games: list[Recording]) -> None:
         self.studies.setText(f"from my {counted(len(games), 'recorded game')}")
         self.studies.setVisible(bool(games))
 
     def _set_share(self, share: str) -> None:
-        self._share = float(share)
+        self.chosen_share = float(share)
 
     def _unfold(self, unfolded: bool) -> None:
         self._expert.setVisible(unfolded)
         if unfolded:
             old, self._of_profile = self._of_profile, bare(self._profiles_fields())
+            for editor in self._of_profile.findChildren(QComboBox):
+                editor.setMaximumWidth(110)
             self._fields.replaceWidget(old, self._of_profile)
             old.deleteLater()
 
@@ -96,6 +101,7 @@ class TrainingSettings(QWidget):
         for first in range(0, len(names), rows):
             add_fields(form := _form(), training, self._set, names[first : first + rows])
             columns.addLayout(form)
+        columns.setSpacing(16)
         return columns
 
     def _set(self, name: str, value: object) -> None:
@@ -105,6 +111,7 @@ class TrainingSettings(QWidget):
 def _form() -> QFormLayout:
     form = QFormLayout()
     form.setVerticalSpacing(4)
+    form.setHorizontalSpacing(6)
     return form
 
 

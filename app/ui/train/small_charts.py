@@ -10,7 +10,7 @@ from app.runs import FollowedRun
 from app.setup.sentences import action_names, reward_in_words
 from app.ui import look
 from app.ui.train.plotting import Plot, Reading, pg, spread_over
-from app.ui.widgets import STRETCH, column, label, row, tooltip
+from app.ui.widgets import STRETCH, column, label, row
 from app.wording import figure
 from core.profile.model import Profile
 
@@ -27,7 +27,7 @@ class SmallChart(QWidget):
         for side in "left", "bottom":
             self.plot.hideAxis(side)
         self.plot.setStyleSheet("background: rgba(127, 135, 150, 22); border-radius: 4px")
-        self.setToolTip(tooltip(explanation))
+        self.setAccessibleDescription(explanation)
         self.plot.setMinimumSize(40, 30)
         layout = column(row(label(title, "hint"), self._value, STRETCH), self.plot, grow=self.plot)
         layout.setContentsMargins(0, 0, 0, 0)

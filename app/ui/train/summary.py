@@ -13,10 +13,11 @@ from app.wording import clock_time, figure, state_in_words
 from core.run.metrics import Status
 
 _WELCOME = "The game in Set up is the one that will be trained."
+_NAMED_TOPICS = Topic.RESTART, Topic.PROMPTS, Topic.GAME_OVER
 _MOODS = {"good": look.GOOD, "open": look.MUTED, "poor": look.WARNING}
 _FIGURES = {
     "Recent score": "The mean of its last ten games with few random moves.",
-    "Best evaluation": "The mean score of the best saved agent, with no random moves.",
+    "Best agent": "The mean score of the best saved agent, which evaluations choose.",
     "Random play": "The mean score of the random games that it began with.",
     "Steps a second": "How fast experience comes in.",
     "Time left": "Until it stops by itself.",
@@ -74,6 +75,8 @@ class Problems(QFrame):
         super().__init__()
         self.setObjectName("banner")
         self.words = label(wrap=True)
+        self.otherwise = ""
+        """What to say while there is no run."""
         self._fix: Fix | None = None
         self._button = button("", lambda: self.fix_wanted.emit(self._fix))
         layout = row(self.words, self._button, grow=self.words)
@@ -82,7 +85,7 @@ class Problems(QFrame):
         self.hide()
 
     def show_run(self, run: FollowedRun | None) -> None:
-        words, self._fix = _most_pressing(run) if run else ("", None)
+        words, self._fix = _most_pressing(run) if run else (self.otherwise, None)
         self.words.setText(words)
         self._button.setText(f"Open {self._fix}")
         self._button.setVisible(self._fix is not None)
@@ -93,7 +96,7 @@ def _most_pressing(run: FollowedRun) -> tuple[str, Fix | None]:
     status = run.status
     if status.state == "failed":
         # Its message was written for a terminal too, and names the place to look.
-        named = (topic for topic in reversed(Topic) if f" {topic} " in status.message)
+        named = (topic for topic in _NAMED_TOPICS if f" {topic} " in status.message)
         return status.message, next(named, Topic.GAME)
     if status.message:
         return status.message, None

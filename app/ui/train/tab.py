@@ -174,8 +174,8 @@ class TrainTab(QWidget):
             return
         if profile := ready_to_start(self, followed.profile, self._bench.profile):
             extend(followed.run, profile, self.settings.minutes.value() or None, None)
-            share = self.settings.for_run().machine_share
-            followed.run.save_settings(followed.run.settings().changed(machine_share=share))
+            if share := self.settings.chosen_share:
+                followed.run.save_settings(followed.run.settings().changed(machine_share=share))
             followed.train()
 
     def _rename(self) -> None:
@@ -244,11 +244,21 @@ class TrainTab(QWidget):
                 self._own_score = statistics.fmean(scores) if scores else None
 
         def find() -> list[float]:
-            return own_scores(recordings_in(*followed.run.recordings_folders(), also))
+            games = recordings_in(*followed.run.recordings_folders(), also, skip_damaged=True)
+            return own_scores(games)
 
         send_errand(self, find, take, self.told.emit)
 
     def _refresh(self, *, at_once: bool = False) -> None:
+        try:
+            self._show_runs(at_once=at_once)
+        except Problem as problem:  # its files are damaged or gone
+            self.followed, self._training, self._overlaid = None, None, []
+            self.runs.show_current(None)
+            self.problems.otherwise = str(problem)
+            self._show_runs(at_once=True)
+
+    def _show_runs(self, *, at_once: bool) -> None:
         followed = self.followed
         watched = [run for run in dict.fromkeys([self._training, followed]) if run]
         for run in watched:

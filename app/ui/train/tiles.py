@@ -70,7 +70,9 @@ class Actors(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.tiles: list[Tile] = []
-        self._column = column()
+        self._vacancy = Picture("Its games appear here while it trains.")
+        self._vacancy.setFixedHeight(160)
+        self._column = column(self._vacancy)
         self._column.addStretch()
         scroll = scrolling()
         scroll.setWidget(bare(self._column))
@@ -92,6 +94,7 @@ class Actors(QWidget):
             self._column.insertWidget(len(self.tiles) - 1, self.tiles[-1], 1)
         while len(self.tiles) > len(actors):
             self.tiles.pop().deleteLater()
+        self._vacancy.setVisible(not actors)
         for tile, actor in zip(self.tiles, actors, strict=True):
             tile.show_actor(actor, status)
         self.limit.setText(_LIMITS[status.limit] * (status.state in ACTIVE))
