@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 # After PySide6, or pyqtgraph would look for another Qt.
@@ -52,16 +52,21 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.view.setMouseEnabled(x=False, y=False)
         self.hideButtons()
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._cursor = self.upright(pg.mkPen(look.faded(look.MUTED, 150)))
+        self._cursor = self.upright(self.pen(look.faded(look.MUTED, 150), 1))
 
-    def upright(self, pen: object) -> pg.InfiniteLine:
+    def pen(self, colour: str | QColor, width: float) -> QPen:
+        """Its width would otherwise be in the screen's own pixels, however small they are."""
+        made: QPen = pg.mkPen(colour, width=width * self.devicePixelRatioF())
+        return made
+
+    def upright(self, pen: QPen) -> pg.InfiniteLine:
         line = pg.InfiniteLine(pen=pen)
         line.hide()
         self.addItem(line, ignoreBounds=True)
         return line
 
     def curve(self, colour: str, width: float = 1.5) -> pg.PlotCurveItem:
-        curve = pg.PlotCurveItem(pen=pg.mkPen(colour, width=width), antialias=True)
+        curve = pg.PlotCurveItem(pen=self.pen(colour, width), antialias=True)
         curve.setSegmentedLineMode("on")  # Qt strokes one long thick path very slowly
         self.addItem(curve)
         return curve

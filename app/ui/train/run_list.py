@@ -82,6 +82,7 @@ class RunList(QWidget):
             self.list.clear()
             for run, words, _ in listed:
                 item = QListWidgetItem(_dot(self.colour_of(run)), words, self.list)
+                item.setSizeHint(QSize(0, 2 * self.fontMetrics().lineSpacing() + 10))
                 item.setCheckState(Qt.CheckState(2 * (run in self.ticked)))
             self.show_current(self._current)
             self.ticks_changed.emit()

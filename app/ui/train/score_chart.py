@@ -48,7 +48,7 @@ class ScoreChart(Plot):
         for item in self._bars, self.evaluations, self.best:
             item.setZValue(1)
             self.addItem(item)
-        self.stage = self.upright(pg.mkPen(look.BAD, width=2))
+        self.stage = self.upright(self.pen(look.BAD, 2))
         self._dress_axes(font_px)
         self.view.setLimits(xMin=0, minXRange=5)
         self.view.sigRangeChangedManually.connect(self._note_zoom)
@@ -65,7 +65,7 @@ class ScoreChart(Plot):
             curve.setData(places, means)
             if number < len(lines):
                 width = self._boldness * (1.5 if number else 2.5)
-                curve.setPen(pg.mkPen(lines[number].colour, width=width))
+                curve.setPen(self.pen(lines[number].colour, width))
             heights.append(means)
         random_score = lines[0].run.status.random_score if lines else None
         for level, score in (self.random_play, random_score), (self.own, own_score):
@@ -123,14 +123,16 @@ class ScoreChart(Plot):
         shown = spread_over(places, self.span, _MOST_EVALUATIONS)
         places, means, margins = places[shown], means[shown], margins[shown]
         self.evaluations.setData(places, means, brush=self._ink, pen=None)
-        self._bars.setData(x=places, y=means, height=2 * margins, pen=pg.mkPen(self._ink))
+        self._bars.setData(x=places, y=means, height=2 * margins, pen=self.pen(self._ink, 1))
         best = np.array([(status.best_steps, status.best_score)], float)
         best = best[np.isfinite(best).all(axis=1)]
         self.best.setData(reading.along(history, best[:, 0]), best[:, 1])
         return np.concatenate([scores, means + margins, best[:, 1]])
 
     def _level(self, colour: str) -> pg.InfiniteLine:
-        level = self.upright(pg.mkPen(colour, width=1.5, style=Qt.PenStyle.DashLine))
+        dashed = self.pen(colour, 1.5 * self._boldness)
+        dashed.setStyle(Qt.PenStyle.DashLine)
+        level = self.upright(dashed)
         level.setAngle(0)
         return level
 
