@@ -1,6 +1,7 @@
 """Fits a training to its source and to this machine."""
 
 import os
+import sys
 from typing import NamedTuple
 
 import psutil
@@ -73,6 +74,14 @@ def keep_to(cores: int) -> None:
     """For this process, and the games and workers that it starts from now on."""
     if _HAS_AFFINITY and cores < usable_cores():
         psutil.Process().cpu_affinity((psutil.Process().cpu_affinity() or [])[-cores:])
+
+
+def give_way(niceness: int) -> None:
+    """Threads and processes that are started from now on give way too."""
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        psutil.Process().nice(max(niceness, psutil.Process().nice()))
 
 
 def _replay_size(profile: Profile) -> tuple[int, int]:

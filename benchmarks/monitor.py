@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -32,12 +32,20 @@ def new_run(seconds: float, **settings: int) -> Run:
 
 
 def long_run(seconds: float) -> Run:
-    """With the rows of a day's training, all at its start, so that a real one can go on from it."""
-    run, scores = new_run(seconds), np.random.default_rng(0).exponential(20, EPISODES).tolist()
-    rows: list[Row] = [EpisodeRow(0, score, score, 99, "game_over", 0.01) for score in scores]
-    rows += [ProgressRow(0, 0, 2000, 0.1, 1, 0.07)] * 86_400
-    rows += [MixRow(0, np.ones(2, "f4").tobytes(), np.ones(3, "f4").tobytes())] * 28_800
-    rows += [EvaluationRow(0, 8, 20, 5)] * 2000
+    """With a day's rows packed into its first steps, so that a real training can follow."""
+    run, noise = new_run(seconds), np.random.default_rng(0)
+
+    def made_up(count: int) -> Iterator[tuple[int, float]]:
+        steps = np.linspace(0, 1000, count, dtype=int).tolist()
+        return zip(steps, noise.exponential(20, count).tolist(), strict=True)
+
+    rows: list[Row] = [EpisodeRow(at, n, n, 99, "game_over", 0.01) for at, n in made_up(EPISODES)]
+    rows += [ProgressRow(at, 0, n, n, n, 0.07) for at, n in made_up(86_400)]
+    rows += [EvaluationRow(at, 8, n, 5) for at, n in made_up(2000)]
+    for at, n in made_up(28_800):
+        rows.append(
+            MixRow(at, np.array([n, 9], "f4").tobytes(), np.array([n, 9, 9], "f4").tobytes())
+        )
     with Metrics(run) as metrics:
         metrics.record(Status(state="stopped"), rows)
     return run

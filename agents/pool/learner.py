@@ -5,12 +5,11 @@ import time
 from collections.abc import Sequence
 
 import numpy as np
-import psutil
 import torch
 
 from agents.agent_file import save_agent
 from agents.algorithms import ALGORITHMS
-from agents.plan import Plan
+from agents.plan import Plan, give_way
 from agents.pool.messages import LearnerReady, Pause, Save, Saved
 from agents.pool.transport import StepChannel, WeightBoard
 from capture.errors import Problem
@@ -73,7 +72,7 @@ def work(
 ) -> None:
     torch.set_num_threads(plan.learner_threads)
     if profile.source.real_time:
-        _give_way()
+        give_way(19)  # the game and its actor must never wait for a core
     trainer = Trainer(profile, plan, seed, channels, run.settings().until_steps)
     learner = trainer.learner
     try:
@@ -115,12 +114,3 @@ def _save(trainer: Trainer, run: Run, profile: Profile, order: Save) -> None:
             save_agent(path, profile, record, learner.weights())
     except OSError as error:
         raise Problem(f"The run could not be saved: {error.strerror}.") from error
-
-
-def _give_way() -> None:
-    """The game and its actor must never wait for a core."""
-    if sys.platform == "win32":
-        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-    else:
-        # Linux sets it for each thread; those that torch starts later inherit it.
-        psutil.Process().nice(19)

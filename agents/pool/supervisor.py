@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from multiprocessing.connection import wait
 
 from agents.exploration import telling_exploration
-from agents.plan import keep_to, make_plan
+from agents.plan import give_way, keep_to, make_plan
 from agents.pool.exams import Exams
 from agents.pool.messages import Examination, LearnerReady, Learning, Pause, Save, Saved
 from agents.pool.tally import Tally
@@ -68,6 +68,8 @@ class Supervisor:
         profile, status = self._profile, self._status
         plan = self._plan = make_plan(profile, self._settings.actors, self._settings.machine_share)
         keep_to(plan.cores)
+        if not profile.source.real_time:  # the game can wait, and the user's windows should not
+            give_way(10)
         if profile.source.on_desktop:  # the actor's own guard is deaf while it loads or rests
             self._guard = Guard()
             self._cleanup.callback(self._guard.close)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
@@ -32,12 +33,12 @@ class Reading(NamedTuple):
         return 1 + round(self.smoothing * max(fewest - 1, count / 25))
 
 
-def spread_over(places: Floats, span: tuple[float, float] | None, most: int) -> slice:
-    """At most so many of those in sight, always with the last."""
+def spread_over(places: Floats, span: tuple[float, float] | None, most: int) -> NDArray[np.intp]:
+    """At most about so many of those in sight: the last, and much the same ones as more come."""
     first, end = (0, len(places)) if span is None else np.searchsorted(places, span).tolist()
     first, end = max(first - 1, 0), min(end + 1, len(places))
-    stride = (end - first) // most + 1
-    return slice(first + (end - first - 1) % stride, end, stride)
+    stride = 2 ** ((end - first) // most).bit_length()
+    return np.union1d(np.arange(first, end, stride), np.arange(end)[-1:])
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]

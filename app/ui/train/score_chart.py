@@ -16,7 +16,7 @@ from app.ui.train.plotting import Plot, Reading, pg, spread_over
 from app.wording import clock_time, figure, short_count
 from core.run.metrics import RECENT_GAMES
 
-_MOST_DOTS, _MOST_POINTS, _MOST_EVALUATIONS = 700, 250, 40
+_MOST_DOTS, _MOST_POINTS, _MOST_EVALUATIONS = 1000, 400, 40
 _NONE = np.empty(0), np.empty(0)
 _CLOCK_TICKS_S = 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21_600, 86_400
 

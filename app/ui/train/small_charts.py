@@ -14,7 +14,7 @@ from app.ui.widgets import STRETCH, column, label, row
 from app.wording import figure
 from core.profile.model import Profile
 
-_MOST_POINTS = 60
+_MOST_POINTS = 90
 _MOST_BANDS = 7
 
 
