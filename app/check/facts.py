@@ -5,8 +5,8 @@ import statistics
 from app.check.evidence import Effect, Evidence, Game, Response
 from app.check.memory import Memory
 from app.check.player import speed_of
-from app.check.words import actions_with, counted, duration, gigabytes, listed, reward_name
-from app.wording import figure
+from app.check.words import actions_with, duration, gigabytes, listed, reward_name
+from app.wording import counted, figure
 from core.profile.model import Profile
 from core.readings.number import NumberReading
 from core.steps import Ending

@@ -4,12 +4,9 @@ from collections.abc import Iterable
 
 from app.check.evidence import Effect, Response
 from app.setup.sentences import reward_in_words
+from app.wording import counted
 from core.profile.model import Profile
 from core.profile.rules import Reward
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def duration(seconds: float) -> str:

@@ -6,8 +6,8 @@ from rich.progress import BarColumn, Progress, TextColumn
 
 from app.check.report import Level, Report
 from app.check.trial import run_check
-from app.check.words import counted
 from app.cli.terminal import console
+from app.wording import counted
 from capture.keys import STOP_KEY, key_label
 from core.engine import Engine
 from core.profile.model import Profile

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from app.check.evidence import Evidence, Game
 from app.check.findings.views import nothing_moves
 from app.check.report import Finding, Level, box_of
-from app.check.words import counted, duration
+from app.check.words import duration
 from app.setup.checklist import Topic
+from app.wording import counted
 from core.profile.model import Profile
 from core.steps import Ending
 
