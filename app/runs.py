@@ -127,3 +127,7 @@ class FollowedRun:
         if status.steps < self.status.steps:  # it went back to its last save
             self.history = History(self.metrics)
         self.status = status
+
+
+def run_title(run: Run) -> str:
+    return f"{run.name()}\n{run.settings().began:%d %b %H:%M}"

@@ -21,6 +21,10 @@ def data_folder() -> Path:
     return Path(chosen) if chosen else platformdirs.user_data_path("PixelPupil", appauthor=False)
 
 
+def profiles_folder() -> Path:
+    return data_folder() / "profiles"
+
+
 def file_stem(name: str) -> str:
     """A name that the user typed, made fit for a file on any system."""
     words = "".join(letter if letter.isalnum() else " " for letter in name.lower()).split()

@@ -14,7 +14,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save
 
 from capture.errors import BadInput
-from core.files import data_folder, save_bytes
+from core.files import profiles_folder, save_bytes
 from core.profile.model import Profile
 from core.profile.storage import check_format, from_toml, to_toml
 from core.rules.referee import Referee
@@ -63,7 +63,7 @@ class Recording(NamedTuple):
 def recordings_folder(profile_file: Path) -> Path:
     """A bundled profile's games go where the user's own copy of it would."""
     if not profile_file.is_file():
-        profile_file = data_folder() / "profiles" / f"{profile_file.stem.lower()}.toml"
+        profile_file = profiles_folder() / f"{profile_file.stem.lower()}.toml"
     return profile_file.absolute().with_suffix(".games")
 
 

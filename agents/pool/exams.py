@@ -89,9 +89,10 @@ class Exams:
         run, agent = self._run, open_agent(self._run.examined_agent)
         paths = [run.earlier_agents.path(record.steps), *[run.best_agent] * self.accepts(record)]
         paths += [run.latest_agent] * is_latest
+        weights = agent.weights()
         try:
             for path in paths:
-                save_agent(path, agent.profile, record, agent.weights())
+                save_agent(path, agent.profile, record, weights)
             run.earlier_agents.thin(run.settings().history_mb / 2)
         except OSError as error:
             raise Problem(f"The run could not be saved: {error.strerror}.") from error

@@ -9,6 +9,7 @@ from rich.progress import Progress, track
 
 from agents.agent_file import Agent, open_agent
 from app.cli.terminal import console, prepared
+from app.policies import policy_of
 from app.wording import figure
 from capture.clock import StepClock
 from capture.desktop import has_display
@@ -38,7 +39,9 @@ def evaluate(
     with_baseline: bool,
     as_json: bool,
 ) -> None:
-    policy = RandomPlay(len(profile.action_labels), seed) if at_random else _load(agent, profile)
+    policy = (
+        RandomPlay(len(profile.action_labels), seed) if at_random else policy_of(agent, profile)
+    )
     summary = _summarise("Random play" if at_random else "Agent", profile, policy, games, seed)
     result: dict[str, object] = {"episodes": games, "scores": summary.scores, "mean": summary.mean}
     lines = [
@@ -60,7 +63,7 @@ def evaluate(
 
 
 def play(agent: Agent, profile: Profile, games: int, seed: int | None, video: Path | None) -> None:
-    policy = _load(agent, profile)
+    policy = policy_of(agent, profile)
     with Engine(profile, seed=seed) as engine, ExitStack() as opened:
         watchers = [_away_notice(engine)]
         if video:
@@ -87,12 +90,6 @@ def report(agent: Agent, profile: Profile, games: int, seed: int | None, out: Pa
         for share, _ in make_report(agent, profile, games, seed, out, own_games):
             bar.update(task, completed=share)
     console.print(f"The report is in {out}")
-
-
-def _load(agent: Agent, profile: Profile) -> Policy:
-    from agents.algorithms import load_policy  # torch takes seconds, and bad input comes first
-
-    return load_policy(agent, profile)
 
 
 def _summarise(

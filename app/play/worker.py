@@ -5,9 +5,7 @@ from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from agents.agent_file import Agent
 from app.live.messages import Halted, Hold, PictureSlot, Rest
 from app.play.messages import (
     Begin,
@@ -26,16 +24,13 @@ from app.play.messages import (
 )
 from app.play.performance import Performance
 from app.play.reel import Reel
+from app.policies import policy_of
 from app.wording import counted, figure
 from capture.errors import BadInput, GameAway, Problem
 from core.engine import Engine
 from core.evaluation import Summary, evaluation_engine, margin_of, play_steps
-from core.profile.model import Profile
 from core.steps import Episode
 from core.worker import Parent
-
-if TYPE_CHECKING:
-    from agents.algorithms import LearnedPolicy
 
 Job = Generator[None, None, None]
 Progress = Generator[tuple[float, Engine], None, None]
@@ -106,7 +101,7 @@ class Theatre:
         self._performance = None
         with Engine(order.profile, 2 if order.mode is Mode.VERSUS else 1) as engine:
             engine.come_forward()  # first, so that the stop key works while torch loads
-            agent = _load(order.agent, order.profile) if order.agent else None
+            agent = policy_of(order.agent, order.profile) if order.agent else None
             performance = Performance(order, engine, agent, self._pictures, self._parent.send)
             self._performance = performance
             performance.remote = self._remote
@@ -118,7 +113,7 @@ class Theatre:
         def progress() -> Progress:
             with evaluation_engine(order.profile, order.games, None) as engine:
                 engine.come_forward()
-                for steps in play_steps(engine, _load(order.agent, order.profile), order.games):
+                for steps in play_steps(engine, policy_of(order.agent, order.profile), order.games):
                     episodes.extend(step.episode for step in steps if step.episode)
                     yield len(episodes) / order.games, engine
 
@@ -157,12 +152,6 @@ class Theatre:
             path, error = self._savings.pop(saving), saving.exception()
             reason = error if isinstance(error, BadInput) else f"{path} was not saved: {error}"
             self._parent.send(Note(str(reason) if error else f"The clip is in {path}"))
-
-
-def _load(agent: Agent, profile: Profile) -> "LearnedPolicy":
-    from agents.algorithms import load_policy
-
-    return load_policy(agent, profile)
 
 
 def work(parent: Parent, pictures: PictureSlot) -> None:

@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from agents.agent_file import Agent
+from app.policies import policy_of
 from app.report.observer import Observed, Observer
 from app.report.page import page
 from capture.errors import BadInput
@@ -29,9 +30,7 @@ def make_report(
     recorded = recordings_in(*run.recordings_folders() if run else (), skip_damaged=True)
     recorded += [game for game in likely if game.profile.name == profile.name]
     own = own_scores({game.path.name: game for game in recorded}.values())
-    from agents.algorithms import load_policy  # torch takes seconds, and bad input comes first
-
-    policies: list[Policy] = [load_policy(agent, profile), RandomPlay(len(profile.moves), seed)]
+    policies: list[Policy] = [policy_of(agent, profile), RandomPlay(len(profile.moves), seed)]
     with tempfile.TemporaryDirectory() as scratch:
         seen: list[Observed] = []
         for policy, films in zip(policies, (Path(scratch), None), strict=True):

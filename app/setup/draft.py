@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from core.files import data_folder, file_stem, unused_path
+from core.files import file_stem, profiles_folder, unused_path
 from core.profile.model import Profile
 from core.profile.storage import save_profile
 from core.profile.trust import trust
@@ -54,10 +54,6 @@ class Draft:
             shutil.copytree(self.own_games, recordings_folder(path), dirs_exist_ok=True)
         self.path, self._saved = path, self.profile
         return path
-
-
-def profiles_folder() -> Path:
-    return data_folder() / "profiles"
 
 
 def saved_profiles() -> list[Path]:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QWidget
 
 from app.setup.boxes import add_box, next_role
-from app.setup.draft import Draft, profiles_folder, saved_profiles
+from app.setup.draft import Draft, saved_profiles
 from app.ui.consent import agreed_to
 from app.ui.setup.bench import Bench
 from app.ui.setup.game_picker import GamePicker
@@ -19,6 +19,7 @@ from capture.desktop import Window
 from capture.errors import Problem
 from capture.sources import AnySource
 from capture.window import WindowSettings
+from core.files import profiles_folder
 from core.profile.model import Profile
 from core.profile.storage import bundled_profiles, load_profile
 

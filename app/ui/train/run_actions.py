@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from app.monitor.differences import differences
 from app.monitor.exports import export_csv, export_tensorboard
-from app.runs import FollowedRun
+from app.runs import FollowedRun, run_title
 from app.ui.errands import send_errand
 from app.ui.widgets import ask, ask_where, column, hint
 from core.files import file_stem
@@ -72,7 +72,7 @@ class Differences(QDialog):
         self.table = table = QTableWidget(len(rows), len(runs))
         table.setAlternatingRowColors(True)
         table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        titles = [f"{run.name()}\n{run.settings().began:%d %b %H:%M}" for run in runs]
+        titles = [run_title(run) for run in runs]
         table.setHorizontalHeaderLabels(titles)
         table.setVerticalHeaderLabels(list(rows))
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

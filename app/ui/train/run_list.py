@@ -9,6 +9,7 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidgetItem, QWidget
 
+from app.runs import run_title
 from app.ui import look
 from app.ui.errands import send_errand
 from app.ui.widgets import column, item_list, label
@@ -105,9 +106,7 @@ def _scan() -> list[Listed]:
         with suppress(Problem, OSError):  # one damaged run must not hide the others
             written = map(Path.stat, run.folder.glob(f"{run.metrics_file.name}*"))
             is_fresh = any(time.time() - stat.st_mtime < _QUIET_S for stat in written)
-            listed.append(
-                Listed(run, f"{run.name()}\n{run.settings().began:%d %b %H:%M}", is_fresh)
-            )
+            listed.append(Listed(run, run_title(run), is_fresh))
     return listed
 
 

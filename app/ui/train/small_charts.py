@@ -21,7 +21,7 @@ _MOST_BANDS = 7
 class SmallChart(QWidget):
     def __init__(self, title: str, explanation: str) -> None:
         super().__init__()
-        self.title, self.explanation = title, explanation
+        self.explanation = explanation
         self.plot, self._value = Plot(), label()
         self.places: Floats = np.empty(0)
         for side in "left", "bottom":
