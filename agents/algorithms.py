@@ -6,6 +6,8 @@ from typing import NamedTuple, Protocol
 
 import torch
 
+from agents.a3c.learner import A3cLearner
+from agents.a3c.policy import A3cPolicy
 from agents.agent_file import Agent, Weights
 from agents.dqn.learner import DqnLearner
 from agents.dqn.policy import DqnPolicy
@@ -36,7 +38,11 @@ class Learner(Protocol):
 
     def update(self) -> None: ...
 
-    def weights(self) -> Weights: ...
+    def weights(self) -> Weights:
+        """Of the agent that is saved."""
+
+    def acting_weights(self) -> Weights:
+        """For the actors to play with."""
 
     def report(self) -> Learning: ...
 
@@ -55,11 +61,12 @@ class LearnedPolicy(Policy, Protocol):
 
 class Algorithm(NamedTuple):
     learner: Callable[[Profile, Plan, int], Learner]
-    policy: Callable[[Profile], LearnedPolicy]
+    policy: Callable[[Profile, int], LearnedPolicy]  # both take a seed
 
 
 ALGORITHMS = {
     "dqn": Algorithm(DqnLearner, DqnPolicy),
+    "a3c": Algorithm(A3cLearner, A3cPolicy),
     "table": Algorithm(TableLearner, TablePolicy),
 }
 
@@ -68,7 +75,7 @@ def load_policy(agent: Agent, profile: Profile | None = None) -> LearnedPolicy:
     """The agent, ready to play its own profile or one with the same views and actions."""
     torch.set_num_threads(1)  # small batches gain nothing from more, and the game needs the cores
     profile = profile or agent.profile
-    policy = ALGORITHMS[profile.training.kind].policy(profile)
+    policy = ALGORITHMS[profile.training.kind].policy(profile, 0)
     try:
         policy.load(agent.weights())
     except (RuntimeError, KeyError, ValueError) as error:

@@ -12,7 +12,7 @@ from agents.table.states import States
 from capture.errors import BadInput
 from core.engine import check_copies
 from core.profile.model import Profile
-from core.profile.training import DqnSettings, TableSettings
+from core.profile.training import A3cSettings, DqnSettings, ReplaySettings, TableSettings
 from core.steps import row_type
 
 _MB = 1 << 20
@@ -20,6 +20,10 @@ _DEFAULT_REPLAY_MB = 1024
 _REPLAY_BOOKKEEPING_BYTES = 32  # per step: two links, a priority and its share of the tree
 _SMALLEST_REPLAY_STEPS = 1000
 _LOCK_STEP_COPIES = 16
+_CHANNEL_STEPS = 256
+_ROLLOUT_COPIES = 64
+_ROLLOUT_STEPS_PER_COPY = 16
+_FEWEST_ROLLOUT_STEPS = 512
 _SMALLEST_SHIFTED_SIDE = 12
 _HAS_AFFINITY = hasattr(psutil.Process, "cpu_affinity")  # all but macOS
 
@@ -29,11 +33,20 @@ class Plan(NamedTuple):
     actors: int
     copies_per_actor: int
     learner_threads: int
-    samples_per_step: float
     warm_up_steps: int
-    shift_px: int
-    replay_mb: int
-    replay_steps: int
+    # For learning from replay.
+    samples_per_step: float = 0
+    shift_px: int = 0
+    replay_mb: int = 0
+    replay_steps: int = 0
+    # For learning from rollouts.
+    rollout_steps: int = 0
+    passes: int = 0
+
+    @property
+    def channel_steps(self) -> int:
+        """Actors have room to play the next rollout while the last is learned from."""
+        return max(self.rollout_steps // self.actors, _CHANNEL_STEPS)
 
     @property
     def copies(self) -> int:
@@ -50,31 +63,52 @@ def make_plan(profile: Profile, actors: int | None = None, machine_share: float 
     source, settings = profile.source, profile.training
     if isinstance(settings, TableSettings):
         States(profile)  # refuses views with too many
+    is_a3c = isinstance(settings, A3cSettings)
+    if profile.situations and not is_a3c:
+        raise BadInput(
+            "Only A3C has a network for each situation. Choose it, or remove the situations."
+        )
     cores = max(round(usable_cores() * machine_share), 1)
     if source.real_time:
-        # Steps are scarce, so each is used many times.
         actors = actors or (1 if source.on_desktop else min(max(cores // 2, 1), 8))
-        copies_per_actor, samples_per_step, warm_up_steps, shift_px = 1, 64, 600, 2
+        copies_per_actor = 1
     else:
         actors = actors or min(max(cores // 2, 2), 8)
-        copies_per_actor = max(_LOCK_STEP_COPIES // actors, 8)
-        # A browser's step costs several times as much as our own games', so it is used more.
-        samples_per_step, warm_up_steps, shift_px = (
-            (2, 3200, 0) if source.in_process else (8, 1600, 0)
-        )
+        # A rollout from few copies shows too little of the game.
+        copies = _ROLLOUT_COPIES if is_a3c and source.in_process else _LOCK_STEP_COPIES
+        copies_per_actor = max(copies // actors, 8)
     check_copies(profile, actors * copies_per_actor)
-    replay_mb, replay_steps = _replay_size(profile)
-    return Plan(
-        cores=cores,
-        actors=actors,
-        copies_per_actor=copies_per_actor,
-        learner_threads=min(max(cores - actors, 1), 4),
+    plan = Plan(cores, actors, copies_per_actor, min(max(cores - actors, 1), 4), warm_up_steps=0)
+    if isinstance(settings, A3cSettings):
+        return _with_rollouts(plan, profile, settings)
+    return _with_replay(plan, profile, settings)
+
+
+def _with_replay(plan: Plan, profile: Profile, settings: ReplaySettings) -> Plan:
+    if profile.source.real_time:  # steps are scarce, so each is used many times
+        samples_per_step, warm_up_steps, shift_px = 64, 600, 2
+    elif profile.source.in_process:
+        samples_per_step, warm_up_steps, shift_px = 2, 3200, 0
+    else:  # a browser's step costs several times as much as our own games', so it is used more
+        samples_per_step, warm_up_steps, shift_px = 8, 1600, 0
+    replay_mb, replay_steps = _replay_size(profile, settings)
+    return plan._replace(
         samples_per_step=settings.samples_per_step or samples_per_step,
         warm_up_steps=min(settings.warm_up_steps or warm_up_steps, replay_steps),
         shift_px=_shift_px(profile, shift_px),
         replay_mb=replay_mb,
         replay_steps=replay_steps,
     )
+
+
+def _with_rollouts(plan: Plan, profile: Profile, settings: A3cSettings) -> Plan:
+    if settings.update == "plain":
+        steps, passes = settings.batch_size, 1
+    else:
+        usual = max(plan.copies * _ROLLOUT_STEPS_PER_COPY, _FEWEST_ROLLOUT_STEPS)
+        steps = settings.rollout_steps or usual
+        passes = settings.passes or (2 if profile.source.in_process else 4)
+    return plan._replace(warm_up_steps=steps, rollout_steps=steps, passes=passes)
 
 
 def usable_cores() -> int:
@@ -111,14 +145,15 @@ def _shift_px(profile: Profile, usual: int) -> int:
         return settings.shift_px
     # There a pixel's exact place is what counts.
     is_exact = any(
-        v.sampled or min(v.width, v.height) < _SMALLEST_SHIFTED_SIDE for v in profile.views.values()
+        v.sampled or v.tiles or min(v.width, v.height) < _SMALLEST_SHIFTED_SIDE
+        for v in profile.views.values()
     )
     return 0 if is_exact or settings.network == "dense" else usual
 
 
-def _replay_size(profile: Profile) -> tuple[int, int]:
+def _replay_size(profile: Profile, settings: ReplaySettings) -> tuple[int, int]:
     free_mb = psutil.virtual_memory().available // _MB
-    budget_mb = profile.training.replay_mb or min(_DEFAULT_REPLAY_MB, free_mb // 4)
+    budget_mb = settings.replay_mb or min(_DEFAULT_REPLAY_MB, free_mb // 4)
     if budget_mb > free_mb:
         raise BadInput(f"training.replay_mb is {budget_mb:,}, but only {free_mb:,} MB are free.")
     steps = budget_mb * _MB // (row_type(profile).itemsize + _REPLAY_BOOKKEEPING_BYTES)

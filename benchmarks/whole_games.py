@@ -53,7 +53,7 @@ def untaught_profile(title: str) -> Profile:
 
 def played(profile: Profile, source: Source, chance: random.Random) -> Game:
     """Only the end of the game is taken from the emulator."""
-    read, referee = profile.readings["Score"].reader(), Referee(profile)
+    read, referee = NumberReading(box=profile.name).reader(), Referee(profile)
     crops = [Crop(profile.boxes[profile.name].rect)]
     reward, unsure_frames, frames_over = 0.0, 0, 0
     for frame in count():

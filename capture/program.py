@@ -111,8 +111,12 @@ class ProgramSource(ScreenSource):
         self._launch()
 
     def restart(self, seed: int | None = None) -> bool:
-        self.close()
-        self._launch()
+        self._desktop.close()
+        if self.display.launch_again():
+            self._connect()
+        else:
+            self.display.close()
+            self._launch()
         self._clock.forget()
         return True
 
@@ -137,6 +141,9 @@ class ProgramSource(ScreenSource):
         self.display = PrivateDisplay(
             Launch(self._command, _search_path(), screen, settings.speed, settings.saved_files)
         )
+        self._connect()
+
+    def _connect(self) -> None:
         self._desktop = self._private = self.display.connect()
         self._window_id: int | None = None
         self._window_lost_at = self._ready_at = time.perf_counter()

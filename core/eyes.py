@@ -6,7 +6,10 @@ from capture.crops import Crop, Pixels, Rect, cut, scale, size_of
 from core.background import BackgroundHider
 from core.colours import matcher, rgb_of
 from core.following import Follower
+from core.places.painting import painted_cells, with_footprints
+from core.places.tracker import Tracker
 from core.profile.model import Profile
+from core.profile.views import TRAIL_CHANNELS
 
 _THINNEST = 6
 
@@ -19,6 +22,10 @@ class Eye:
         box = profile.boxes[view.box]
         self.box = view.box
         self.follower = Follower(profile, box) if box.follows else None
+        self._box = box
+        self.tracker = None
+        if self.follower and view.trail:
+            self.tracker = Tracker(self.follower, (view.place_px, view.place_px))
         self.hider = BackgroundHider() if view.moving_only else None
         self._is_scaled_here = bool(self.follower or view.sampled or view.palette)
         if self.follower:
@@ -44,16 +51,32 @@ class Eye:
             return np.dstack([scale(matching(pixels), self._size) for matching in self._matchers])
         return cut(self._scaling, pixels)
 
+    def with_trail(self, frame: Pixels) -> Pixels:
+        """Channels first."""
+        if not (self.tracker and self.follower):
+            return frame
+        self.tracker.lay_trail()
+        box = self._box.rect.moved(*self.follower.offset)
+        return np.concatenate(
+            [frame, self.tracker.marks_in(box, self._size, wraps=self._box.wraps)]
+        )
+
 
 def displayable(frame: Pixels, profile: Profile, name: str) -> Pixels:
     """A view's frame as an RGB picture, stretched to about the shape of its box."""
     view = profile.views[name]
+    box, marks = profile.boxes[view.box], None
+    if view.trail and len(frame) == view.frame_shape[0]:
+        frame, marks = frame[:-TRAIL_CHANNELS], frame[-TRAIL_CHANNELS:]
+    if view.tiles and box.tiles:
+        return painted_cells(frame, marks, view.tiles, box.tiles)
     if len(frame) == len(view.palette):
         painted = np.tensordot(frame / 255, [rgb_of(colour) for colour in view.palette], (0, 0))
         picture: Pixels = np.minimum(painted, 255).astype(np.uint8)
     else:
         picture = frame[[0, 1, 2] if len(frame) == 3 else [0, 0, 0]].transpose(1, 2, 0)
-    box, (width, height) = profile.boxes[view.box], size_of(picture)
+    picture = picture if marks is None else with_footprints(picture, marks)
+    width, height = size_of(picture)
     stretch = min(max(box.width / box.height, 1 / _THINNEST), _THINNEST) * height / width
     return picture.repeat(max(round(stretch), 1), axis=1).repeat(max(round(1 / stretch), 1), axis=0)
 

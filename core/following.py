@@ -30,7 +30,7 @@ class Follower:
             else Finder(leader.pixels(), leader.least_match)
         )
         self._box, self._origin = box, leader.origin
-        self._searched = searched = profile.boxes[leader.box].rect
+        self.searched = searched = profile.boxes[leader.box].rect
         width, height = self._finder.size
         corners = (searched.x, searched.y), (searched.right - width, searched.bottom - height)
         extremes = (box.rect.moved(x - leader.origin[0], y - leader.origin[1]) for x, y in corners)
@@ -38,6 +38,8 @@ class Follower:
         """All that it may need to see."""
         self._pools_frames = leader.pools_frames
         self.offset: Point = 0, 0
+        self.found: Rect | None = None
+        """Where in the game the picture was last found."""
         self._uncovered: Pixels | None = None
 
     def crop(self, *, max_of_two: bool) -> Crop:
@@ -47,7 +49,7 @@ class Follower:
     def cut(self, pixels: Pixels) -> Pixels | None:
         """The box, from the pixels of `reach`. None while the picture is not to be found."""
         reach = self.reach
-        if (found := self._find(pixels)) is None:
+        if (found := self.find(pixels)) is None:
             return None
         if self._box.beneath:
             earlier, self._uncovered = self._uncovered, pixels.copy()
@@ -59,23 +61,25 @@ class Follower:
 
     def frame(self, pixels: Pixels) -> Pixels:
         """The box at its full size, black beyond the game, where the picture was last found."""
-        self._find(pixels)
+        self.find(pixels)
         box, reach = self._box.rect.moved(*self.offset), self.reach
         if self._box.wraps:
-            world = self._searched.moved(-reach.x, -reach.y).of(pixels)
-            rows = np.arange(box.y, box.bottom) - self._searched.y
-            columns = np.arange(box.x, box.right) - self._searched.x
+            world = self.searched.moved(-reach.x, -reach.y).of(pixels)
+            rows = np.arange(box.y, box.bottom) - self.searched.y
+            columns = np.arange(box.x, box.right) - self.searched.x
             return world.take(rows, axis=0, mode="wrap").take(columns, axis=1, mode="wrap")
         framed = np.zeros((box.height, box.width, 3), np.uint8)
         if shown := box.overlap(reach):
             shown.moved(-box.x, -box.y).of(framed)[:] = shown.moved(-reach.x, -reach.y).of(pixels)
         return framed
 
-    def _find(self, pixels: Pixels) -> Rect | None:
+    def find(self, pixels: Pixels) -> Rect | None:
+        """Where the picture is in the pixels of `reach`."""
         reach = self.reach
-        searched = self._searched.moved(-reach.x, -reach.y)
+        searched = self.searched.moved(-reach.x, -reach.y)
         if (found := self._finder.find(searched.of(pixels))) is None:
             return None
         found = found.moved(searched.x, searched.y)
-        self.offset = found.x + reach.x - self._origin[0], found.y + reach.y - self._origin[1]
+        self.found = found.moved(reach.x, reach.y)
+        self.offset = self.found.x - self._origin[0], self.found.y - self._origin[1]
         return found

@@ -26,6 +26,7 @@ class LaneInPlay:
         """Keys that were pressed, and are yet to be released."""
         self.reward, self.life_lost = 0.0, False
         """Since its last move."""
+        self.situation = 0
         self._profile, self._number, self._moves = profile, number, profile.moves
         self._unjudged: Move | None = None
 
@@ -36,10 +37,15 @@ class LaneInPlay:
         self.stacks = {n: np.tile(f, (views[n].stack, 1, 1)) for n, f in sight.frames.items()}
         self.choice, self.latched, self._unjudged = _NO_CHOICE, frozenset(), None
         self.reward, self.life_lost = 0, False
-        return self.referee.begin(sight.readings)
+        verdict = self.referee.begin(sight.readings)
+        self.situation = verdict.situation
+        return verdict
 
     def observation(self, copy: int) -> Observation:
-        return Observation(copy, self.stacks, self.choice.action, self.choice.memory, self._number)
+        action, memory = self.choice.action, self.choice.memory
+        return Observation(
+            copy, self.stacks, action, memory, self._number, self.reward, self.situation
+        )
 
     def make_move(self) -> Controls:
         move = self._unjudged = self._moves[self.choice.action]
@@ -54,6 +60,7 @@ class LaneInPlay:
         self._unjudged = None
         self.reward += verdict.reward
         self.life_lost |= verdict.life_lost
+        self.situation = verdict.situation
         return verdict
 
     def push(self, sight: LaneSight) -> None:

@@ -17,6 +17,8 @@ class Observation(NamedTuple):
     last_action: int
     memory: object = None  # what the policy's last choice left; None when an episode begins
     lane: int = 0
+    last_reward: float = 0
+    situation: int = 0  # counted from 1; 0 while none holds
 
 
 def stacked(observations: Sequence[Observation]) -> tuple[dict[str, Pixels], NDArray[np.int64]]:
@@ -30,6 +32,8 @@ class Choice(NamedTuple):
     who: Who
     values: NDArray[np.float32] | None = None  # the reward expected from each action
     memory: object = None
+    odds: NDArray[np.float32] | None = None  # of each action, if it was drawn by lot
+    expected: float | None = None  # the reward to come, from a policy that has no `values`
 
 
 class Policy(Protocol):

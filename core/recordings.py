@@ -32,11 +32,12 @@ class Recording(NamedTuple):
 
     def misfit(self, profile: Profile) -> str:
         """What has changed so that an agent of this profile cannot learn from it, if anything."""
+        needed = rewarded_readings(profile).union(*(one.readings() for one in profile.situations))
         changes = {
             "what it sees": _sight(self.profile) != _sight(profile),
             "the controls": self.profile.moves != profile.moves,
             "the step length": self.profile.step_ms != profile.step_ms,
-            "the readings": not rewarded_readings(profile) <= set(self.profile.readings),
+            "the readings": not needed <= set(self.profile.readings),
         }
         return " and ".join(part for part, changed in changes.items() if changed)
 
@@ -48,7 +49,9 @@ class Recording(NamedTuple):
         except (SafetensorError, zstandard.ZstdError, KeyError, ValueError) as error:
             raise _damaged(self.path) from error
         rows = np.zeros(len(stored), row_type(profile))
-        for name in set(rows.dtype.names or ()) - {"readings"}:
+        for name in set(rows.dtype.names or ()).intersection(stored.dtype.names or ()) - {
+            "readings"
+        }:
             rows[name] = stored[name]
         rows["readings"] = np.nan
         # On the desktop, a person's move is known only once its step has been judged.
@@ -56,7 +59,7 @@ class Recording(NamedTuple):
             r.kind == "action" for r in profile.rewards
         )
         old, new = ((reward_rules(one), one.score) for one in (self.profile, profile))
-        if was_late or old != new:
+        if was_late or old != new or profile.situations or self.profile.situations:
             Rescorer(profile, list(self.profile.readings)).rescore(rows, stored["readings"])
         return rows
 

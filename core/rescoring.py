@@ -57,7 +57,7 @@ class Rescorer:
         """In place. The steps follow on from those of the last call."""
         unknown: dict[str, float | None] = dict.fromkeys(self._profile.readings)
         columns = (rows[name].tolist() for name in ("copy", "first", "action", "duration_ms"))
-        rewards, losses = [], []
+        rewards, losses, situations = [], [], []
         for copy, first, action, duration_ms, values in zip(
             *columns, stored_readings.tolist(), strict=True
         ):
@@ -72,4 +72,7 @@ class Rescorer:
                 verdict = self._referees[copy].judge(readings, duration_ms, self._moves[action])
             rewards.append(0 if is_first else verdict.reward)
             losses.append(verdict.life_lost and not is_first)
+            situations.append(verdict.situation)
         rows["reward"], rows["life_lost"] = rewards, losses
+        if "situation" in (rows.dtype.names or ()):
+            rows["situation"] = situations

@@ -55,6 +55,8 @@ class Step(NamedTuple):
     life_lost: bool = False
     episode: Episode | None = None  # on the step that ends it
     further_lanes: tuple["Step", ...] = ()
+    situation: int = 0  # after the step
+    odds: float = 1  # that this action would be the one taken
 
     @property
     def lanes(self) -> tuple["Step", ...]:
@@ -72,6 +74,7 @@ class Step(NamedTuple):
 
 def row_type(profile: Profile) -> np.dtype[np.void]:
     """Steps as fixed-size records, for shared memory, replay and the disk."""
+    for_a3c = [("situation", "u1"), ("odds", "<f4")] * (profile.training.kind == "a3c")
     return np.dtype(
         [
             ("copy", "<u2"),
@@ -85,12 +88,14 @@ def row_type(profile: Profile) -> np.dtype[np.void]:
             ("life_lost", "?"),
             ("readings", "<f8", (len(profile.readings),)),
             ("frames", [(name, "u1", view.frame_shape) for name, view in profile.views.items()]),
+            *for_a3c,
         ]
     )
 
 
 def as_rows(steps: list[Step], dtype: np.dtype[np.void], first_copy: int = 0) -> Rows:
     """To a learner, each lane is a copy of its own."""
+    fields = len(dtype.names or ())
     records = [
         (
             (first_copy + step.copy) * len(whole.lanes) + lane,
@@ -98,7 +103,8 @@ def as_rows(steps: list[Step], dtype: np.dtype[np.void], first_copy: int = 0) ->
             *(step.ending, step.duration_ms, step.reward, step.life_lost),
             [np.nan if value is None else value for value in step.readings.values()],
             tuple(step.frames.values()),
-        )
+            *(step.situation, step.odds),
+        )[:fields]
         for whole in steps
         for lane, step in enumerate(whole.lanes)
     ]

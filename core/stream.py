@@ -23,7 +23,7 @@ _SCORE_HIDDEN_MS = 1000
 Course = Generator[Step | None, None, None]
 
 
-class _Situation(Enum):
+class _Standing(Enum):
     OPENED = auto()
     OVER = auto()
     UNWANTED = auto()  # in the middle of a game that is to be left
@@ -86,7 +86,7 @@ class Stream:
         self._performer = Performer(profile, self._look)
         self.sight = self.verdict = None
         self._watching = False
-        self._set_course(_Situation.OPENED)
+        self._set_course(_Standing.OPENED)
 
     def advance(self, choices: Sequence[Choice] = ()) -> Step | None:
         """Let one step pass. Nothing is returned during macros, or while the gate is closed."""
@@ -102,18 +102,18 @@ class Stream:
 
     def rehearse(self, macro: Macro) -> None:
         """While watching, perform a macro once."""
-        self._set_course(_Situation.UNKNOWN)
+        self._set_course(_Standing.UNKNOWN)
         self.rehearsing = True
         self._course = self._rehearse(macro, self._course)
 
     def interrupt(self) -> None:
         """Let go of the game. Play goes on as a new episode, from wherever the game then is."""
         self.source.release()
-        self._set_course(_Situation.UNKNOWN if self.health.steps else _Situation.OPENED)
+        self._set_course(_Standing.UNKNOWN if self.health.steps else _Standing.OPENED)
 
     def restart(self, seed: int | None = None) -> None:
         """Drop the episode in progress and begin a new game."""
-        self._set_course(_Situation.UNWANTED, seed)
+        self._set_course(_Standing.UNWANTED, seed)
 
     def _go_on(self, choices: Sequence[Choice]) -> Step | None:
         for lane, choice in zip(self.lanes, choices, strict=False):
@@ -121,24 +121,24 @@ class Stream:
         self.observations, self._has_looked = [], False
         return next(self._course)
 
-    def _set_course(self, situation: _Situation, seed: int | None = None) -> None:
+    def _set_course(self, standing: _Standing, seed: int | None = None) -> None:
         self.observations = []
         self.in_episode = self.rehearsing = False
         self._open: _OpenStep | None = None
-        self._situation, self._seed = situation, seed
+        self._standing, self._seed = standing, seed
         self._course = self._play_for_ever()
 
     def _play_for_ever(self) -> Course:
         while True:
             try:
                 yield from self._wait_for_play() if self._watching else self._reach_play()
-                self._situation = _Situation.UNKNOWN
+                self._standing = _Standing.UNKNOWN
                 yield from self._play_episode()
             except GameAway as away:
                 self._note_away(away)
             except RelaunchWanted:
                 self._relaunch()
-                self._situation = _Situation.OPENED
+                self._standing = _Standing.OPENED
 
     def _rehearse(self, macro: Macro, afterwards: Course) -> Course:
         try:
@@ -164,35 +164,38 @@ class Stream:
         profile, performer = self._profile, self._performer
         seed, self._seed = self._seed, None
         if profile.source.opens_each_game:
-            wants_fresh = self._situation is not _Situation.OPENED
+            wants_fresh = self._standing is not _Standing.OPENED
         else:
             cannot_leave = seed is not None or not profile.leave.steps
-            wants_fresh = self._situation is _Situation.UNWANTED and cannot_leave
+            wants_fresh = self._standing is _Standing.UNWANTED and cannot_leave
         if wants_fresh and self.source.restart(seed):
-            self._situation = _Situation.OPENED
-        match self._situation:
-            case _Situation.OPENED:
+            self._standing = _Standing.OPENED
+        match self._standing:
+            case _Standing.OPENED:
                 yield from performer.start()
-            case _Situation.OVER:
+            case _Standing.OVER:
                 yield from performer.restart()
-            case _Situation.UNWANTED:
+            case _Standing.UNWANTED:
                 yield from performer.leave(self.score)
-            case _Situation.UNKNOWN:
+            case _Standing.UNKNOWN:
                 yield from performer.go_on()
 
     def _play_episode(self) -> Course:
+        assert self.sight
+        self.sight = self._senses.begin_level(self.sight)
         self.verdict = one_verdict([lane.begin(sight) for lane, sight in self._with_sights()])
         self.in_episode = True
         step = self._record(_OpenStep(), first=True)
-        steps, total_reward, elapsed_ms = 0, 0.0, 0.0
+        profile, steps, total_reward, elapsed_ms = self._profile, 0, 0.0, 0.0
         while True:
             self._keep_score(total_reward)
             if step.ending:
                 break
             self.observations = [lane.observation(self.copy) for lane in self.lanes]
             yield step
-            step = yield from self._carry_out(self._profile.time_limit_ms - elapsed_ms)
             steps += 1
+            time_left_ms, is_last = profile.time_limit_ms - elapsed_ms, steps == profile.step_limit
+            step = yield from self._carry_out(time_left_ms, is_last=is_last)
             total_reward += step.total_reward
             elapsed_ms += step.duration_ms
             for lane, sight in self._with_sights():
@@ -200,13 +203,13 @@ class Stream:
         assert self.sight
         self.in_episode = False
         if step.ending is not Ending.GAME_OVER:
-            self._situation = _Situation.UNWANTED
+            self._standing = _Standing.UNWANTED
         elif not self.verdict.new_game:
-            self._situation = _Situation.OVER
+            self._standing = _Standing.OVER
         episode = Episode(self.score, total_reward, steps, step.ending, self.sight.true_score)
         yield step._replace(episode=episode)
 
-    def _carry_out(self, time_left_ms: float) -> Passing[Step]:
+    def _carry_out(self, time_left_ms: float, *, is_last: bool) -> Passing[Step]:
         self._open = step = _OpenStep()
         verdict = yield from self._look(all_controls([lane.make_move() for lane in self.lanes]))
         while not step.ending:
@@ -219,6 +222,8 @@ class Stream:
                 break
             else:
                 verdict = yield from self._look(self._latched() if verdict.playing else HANDS_OFF)
+        if is_last and not step.ending:
+            step.ending = Ending.TIME_LIMIT
         if step.ending is Ending.GAME_OVER and self._profile.score and not verdict.new_game:
             yield from self._await_final_score(self._profile.score, verdict)
         assert self.sight
@@ -265,6 +270,8 @@ class Stream:
         self.health.idle_ms += self.sight.duration_ms
         seen, duration_ms = self._with_sights(), self.sight.duration_ms
         self.verdict = one_verdict([lane.judge(s.readings, duration_ms) for lane, s in seen])
+        if self.verdict.new_level:
+            self.sight = self._senses.begin_level(self.sight)
         if self._open:
             self._open.add(self.verdict)
             for rule, reward in enumerate(self.verdict.rewards):
@@ -286,6 +293,8 @@ class Stream:
                 **vars(step),
                 reward=lane.reward,
                 life_lost=lane.life_lost,
+                situation=lane.situation,
+                odds=1 if lane.choice.odds is None else lane.choice.odds.item(lane.choice.action),
             )
             for lane, sight in self._with_sights()
         )
@@ -306,4 +315,4 @@ class Stream:
         self.in_episode = False
         self.sight = self.verdict = self._open = None
         if isinstance(away, GameReopened):
-            self._situation = _Situation.OPENED
+            self._standing = _Standing.OPENED

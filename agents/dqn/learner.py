@@ -10,24 +10,22 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
 from torch import Tensor
 from torch.nn import functional
 
 from agents.agent_file import Weights
+from agents.checkpoint import CHECKPOINT, load_checkpoint, restoring, save_checkpoint, weights_of
 from agents.device import choose_device
-from agents.dqn.network import QNetwork, Shift, dqn_settings
+from agents.dqn.network import QNetwork, dqn_settings
 from agents.dqn.studies import Studies, joined, margin_loss
+from agents.perception import Shift
 from agents.plan import Plan
 from agents.pool.messages import Learning
 from agents.replay.files import load_replay, reward_size, save_replay
 from agents.replay.ring import Batch, Observations, Replay
-from capture.errors import BadInput, Problem
-from core.files import save_bytes
+from capture.errors import Problem
 from core.profile.model import Profile
 
-_CHECKPOINT = "checkpoint.safetensors"
 _LARGEST_GRADIENT = 10.0
 _AVERAGED_SHARE = 0.05  # of all updates so far
 _MOST_AVERAGED_UPDATES = 1000
@@ -134,7 +132,9 @@ class DqnLearner:
         return errors.detach()
 
     def weights(self) -> Weights:
-        return {name: part.numpy() for name, part in _portable(self._agent.state_dict()).items()}
+        return weights_of(self._agent)
+
+    acting_weights = weights
 
     def report(self) -> Learning:
         loss = value = None
@@ -149,54 +149,24 @@ class DqnLearner:
 
     def save(self, folder: Path) -> None:
         save_replay(self.replay, folder / "replay", self.steps)
-        parts = {name: network.state_dict() for name, network in self._networks.items()}
-        parts |= {f"adam{n}": state for n, state in self._optimiser.state_dict()["state"].items()}
-        tensors = {
-            f"{part}/{name}": tensor
-            for part, state in parts.items()
-            for name, tensor in _portable(state).items()
-        }
         counters = json.dumps([self.steps, self._updates, self._reward_unit_known])
         metadata = {"counters": counters, "reward_size": str(self._reward_size())}
-        save_bytes(folder / _CHECKPOINT, save(tensors, metadata))
+        save_checkpoint(folder / CHECKPOINT, self._networks, self._optimiser, metadata)
 
     def restore(self, folder: Path, rescored_steps: int = 0) -> None:
         size_before = 0.0
-        if (path := folder / _CHECKPOINT).exists():
-            try:
-                size_before = self._load_checkpoint(path)
-            except (SafetensorError, KeyError, RuntimeError, ValueError) as error:
-                raise BadInput(f"{path} is damaged, or does not fit the run's profile.") from error
+        if (path := folder / CHECKPOINT).exists():
+            with restoring(path):
+                notes = load_checkpoint(path, self._networks, self._optimiser)
+                self.steps, self._updates, self._reward_unit_known = json.loads(notes["counters"])
+                size_before = float(notes.get("reward_size", 0))
         stored_size = load_replay(self.replay, folder / "replay", self.steps, rescored_steps)
         if rescored_steps and self._updates:
             self._follow_rewards(size_before or stored_size)
 
-    def _load_checkpoint(self, path: Path) -> float:
-        """Gives the size of the rewards when it was saved, if that is known."""
-        parts: dict[str, dict[str, Tensor]] = {}
-        with safe_open(path, "pt") as file:
-            metadata = file.metadata() or {}
-            for key in file.keys():  # noqa: SIM118 (not a dict)
-                part, name = key.split("/")
-                parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
-        self.steps, self._updates, self._reward_unit_known = json.loads(metadata["counters"])
-        for name, network in self._networks.items():
-            network.load_state_dict(parts.pop(name))
-        state = {int(part.removeprefix("adam")): moments for part, moments in parts.items()}
-        for number, moments in state.items():
-            # Fused Adam walks raw memory, so each moment must be laid out like its weight.
-            for name in "exp_avg", "exp_avg_sq":
-                moments[name] = torch.empty_like(self._online_weights[number]).copy_(moments[name])
-        self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": state})
-        return float(metadata.get("reward_size", 0))
-
     def _measure_backgrounds(self, replay: Replay) -> None:
-        frames = replay.rows["frames"][: len(replay)]
         for network in self._networks.values():
-            for name, encoder in zip(frames.dtype.names or (), network.views, strict=True):
-                usual = self._tensor(frames[name].mean(axis=0, dtype=np.float32))
-                stack = encoder.background.shape[1] // len(usual)
-                encoder.background.copy_(usual.repeat(stack, 1, 1))
+            network.measure_backgrounds(replay.rows[: len(replay)])
 
     def _measure_rewards(self, replay: Replay) -> None:
         """One unit is a typical reward or, where rewards keep coming, a typical return."""
@@ -229,8 +199,3 @@ class DqnLearner:
 
     def _tensor(self, array: NDArray[Any]) -> Tensor:
         return torch.from_numpy(array).to(self._device.torch)
-
-
-def _portable(state: dict[str, Tensor]) -> dict[str, Tensor]:
-    layout = torch.contiguous_format
-    return {name: part.to("cpu", memory_format=layout, copy=True) for name, part in state.items()}

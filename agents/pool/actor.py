@@ -36,9 +36,9 @@ class Actor:
         self.clips: ClipCamera | None = None
         self._engine, self._plan, self._index, self._channel = engine, plan, index, channel
         self._row_type, self._labels = row_type(profile), profile.action_labels
-        self._policy = ALGORITHMS[profile.training.kind].policy(profile)
+        self._policy = ALGORITHMS[profile.training.kind].policy(profile, seed)
         self._exploring = Exploring(self._policy, len(self._labels), len(engine.streams), seed)
-        self._examinee = Examinee(profile, self._exploring)
+        self._examinee = Examinee(profile, self._exploring, seed)
         self._logbook, self._tile = Logbook(engine), TileCamera(engine.streams[0])
         self._trained_steps: int | None = None  # of the weights that it plays with
         # A game begun before learning is played at random to its end: that measures random play.

@@ -14,10 +14,10 @@ from core.steps import Step
 class Examinee:
     """Every game that it begins is played to its end, so short games are not favoured."""
 
-    def __init__(self, profile: Profile, otherwise: Policy) -> None:
+    def __init__(self, profile: Profile, otherwise: Policy, seed: int = 0) -> None:
         self.seated: set[int] = set()
         self.order: Examine | None = None
-        self._policy = ALGORITHMS[profile.training.kind].policy(profile)
+        self._policy = ALGORITHMS[profile.training.kind].policy(profile, seed)
         self._otherwise = otherwise
         self._invited: list[int] = []
         self._games_left = 0

@@ -38,6 +38,7 @@ class Trainer:
         self._channels = channels
         self._until_steps = until_steps or sys.maxsize
         self._real_time = profile.source.real_time
+        self._has_rollouts = bool(plan.rollout_steps)
         self._updates = 0
 
     def step(self) -> bool:
@@ -50,7 +51,8 @@ class Trainer:
             return took_steps
         self.learner.update()
         if self.learner.studied_share == 1:  # until then, the actors measure random play
-            if self._updates % _UPDATES_PER_PUBLISH == 0:
+            ends_rollout = self._has_rollouts and not self.learner.wants_update()
+            if ends_rollout or self._updates % _UPDATES_PER_PUBLISH == 0:
                 self.publish()
             self._updates += 1
         return True
@@ -64,7 +66,7 @@ class Trainer:
         return self.learner.steps > before
 
     def publish(self) -> None:
-        self.board.publish(self.learner.weights(), self.learner.steps)
+        self.board.publish(self.learner.acting_weights(), self.learner.steps)
 
 
 def work(

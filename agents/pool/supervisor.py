@@ -25,7 +25,6 @@ _LAST_EXAM_PATIENCE_S = 90
 _CHECKPOINT_INTERVAL_S = 30
 # A longer gap between ticks means that the machine slept.
 _LONGEST_TICK_S = 5
-_CHANNEL_STEPS = 256
 
 
 class Supervisor:
@@ -81,7 +80,7 @@ class Supervisor:
         status.replay_capacity, status.replay_mb = plan.replay_steps, plan.replay_mb
         self._metrics.keep_actors(plan.actors)
         self._take_stock()
-        channels = [StepChannel(row_type(profile), _CHANNEL_STEPS) for _ in range(plan.actors)]
+        channels = [StepChannel(row_type(profile), plan.channel_steps) for _ in range(plan.actors)]
         self._shared: list[SharedBlock] = [channel.block for channel in channels]
         self._cleanup.callback(self._free_shared_memory)  # last, when no worker can still open it
         # A resumed run must not replay the games that it began with.

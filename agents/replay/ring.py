@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from agents.replay.priorities import Priorities, Slots
 from capture.crops import Pixels
 from core.profile.model import Profile
+from core.profile.training import ReplaySettings
 from core.steps import Ending, Rows, row_type
 
 _PRIORITY_POWER = 0.5
@@ -43,6 +44,7 @@ class Replay:
         self.rows: Rows = np.zeros(capacity, row_type(profile))
         self._stacks = {name: view.stack for name, view in profile.views.items()}
         self._deepest_stack = max(self._stacks.values())
+        assert isinstance(profile.training, ReplaySettings)
         self._n_step, self._discount = profile.training.n_step, profile.training.discount
         self._before = np.zeros(capacity, np.int64)
         self._after = np.zeros(capacity, np.int64)

@@ -4,16 +4,16 @@ import json
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
+from safetensors import safe_open
 from safetensors.numpy import save
 
 from agents.agent_file import Weights
+from agents.checkpoint import restoring
 from agents.plan import Plan
 from agents.pool.messages import Learning
 from agents.replay.files import load_replay, save_replay
 from agents.replay.ring import Replay
 from agents.table.states import States, table_settings
-from capture.errors import BadInput
 from core.files import save_bytes
 from core.profile.model import Profile
 from core.steps import Rows
@@ -55,6 +55,8 @@ class TableLearner:
     def weights(self) -> Weights:
         return {"values": self._values}
 
+    acting_weights = weights
+
     def report(self) -> Learning:
         loss, value = np.mean(self._recent, axis=0).tolist() if self._recent else (None, None)
         self._recent.clear()
@@ -68,13 +70,10 @@ class TableLearner:
 
     def restore(self, folder: Path, rescored_steps: int = 0) -> None:
         if (path := folder / _CHECKPOINT).exists():
-            try:
-                with safe_open(path, "numpy") as file:
-                    self.steps, self._updates = json.loads((file.metadata() or {})["counters"])
-                    self._values[:] = file.get_tensor("values")
-                    self._visits[:] = file.get_tensor("visits")
-            except (SafetensorError, KeyError, ValueError) as error:
-                raise BadInput(f"{path} is damaged, or does not fit the run's profile.") from error
+            with restoring(path), safe_open(path, "numpy") as file:
+                self.steps, self._updates = json.loads((file.metadata() or {})["counters"])
+                self._values[:] = file.get_tensor("values")
+                self._visits[:] = file.get_tensor("visits")
         if self.steps <= rescored_steps:  # so the first new targets count for much again
             np.minimum(self._visits, 1, out=self._visits)
         load_replay(self.replay, folder / "replay", self.steps, rescored_steps)

@@ -14,7 +14,7 @@ from core.steps import Who
 
 
 class TablePolicy:
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: Profile, seed: int = 0) -> None:
         self._views, self._states = profile.views, States(profile)
         self._values = np.zeros((self._states.count, self._states.action_count), np.float32)
 

@@ -1,5 +1,6 @@
 """The course of a check: what is played, and for how long."""
 
+import math
 from typing import NamedTuple
 
 from app.check.chance import Chance
@@ -170,7 +171,8 @@ class _Trial:
     def _is_stuck(self, changed_at_s: float) -> bool:
         """The picture has long stood still, and nothing in the profile is about to act on that."""
         profile = self._profile
-        if profile.cut_short or profile.time_limit_ms / 1000 < _REAL_TIME.endless.clock_s:
+        limit_ms = min(profile.time_limit_ms, (profile.step_limit or math.inf) * profile.step_ms)
+        if profile.cut_short or limit_ms / 1000 < _REAL_TIME.endless.clock_s:
             return False
         hold_s = profile.game_over.for_ms / 1000 if profile.game_over else 0
         return self._player.game_s - changed_at_s > _STUCK_S + hold_s

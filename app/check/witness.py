@@ -71,7 +71,7 @@ class Witness:
             game.over_at_s = game.seconds
         if verdict.playing and not verdict.prompt and game.over_at_s is None:
             for name, log in evidence.readings.items():
-                log.add(sight.readings[name], sight.crops[name], seconds)
+                log.add(sight.readings[name], sight.crops.get(name), seconds)
 
     def _note_step(self, game: Game, step: Step) -> None:
         evidence, score = self._evidence, self._player.stream.score

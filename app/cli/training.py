@@ -143,10 +143,8 @@ class _Reporter:
         self._bar.update(self._task, completed=done, description=_headline(status))
         if status.device and status.device not in self._said:
             self._said.add(status.device)
-            console.print(
-                f"Learner: {status.device}. Replay: up to {status.replay_mb:,} MB "
-                f"({status.replay_capacity:,} steps)."
-            )
+            replay = f" Replay: up to {status.replay_mb:,} MB ({status.replay_capacity:,} steps)."
+            console.print(f"Learner: {status.device}.{replay * bool(status.replay_mb)}")
         if status.remark and status.remark not in self._said:
             self._said.add(status.remark)
             console.print(status.remark)

@@ -80,6 +80,7 @@ class Seen(NamedTuple):
     offsets: dict[str, Point]
     unsure: dict[str, Pixels]  # the crops of numbers that could not be read
     state: str  # such as "Playing"
+    situation: str
     away: str
     remark: str
     sending: bool

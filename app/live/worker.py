@@ -164,6 +164,9 @@ class LiveGame:
                 offsets=sight.offsets if sight else {},
                 unsure=_unsure_crops(stream, profile),
                 state=_state(stream),
+                situation=["", *(one.name for one in profile.situations)][
+                    stream.lanes[0].situation
+                ],
                 away=stream.health.away,
                 remark=stream.source.remark,
                 sending=sending and profile.source.on_desktop and not stream.health.away,

@@ -7,6 +7,7 @@ from core.policy import Choice, Observation, Policy
 from core.steps import Who
 
 _MUCH_WORSE = 0.1  # of the largest value lately
+_MUCH_LESS_LIKELY = 0.1
 _MEMORY = 0.999
 
 
@@ -41,6 +42,8 @@ class Drivers:
         return choices
 
     def _is_much_worse(self, persons: Choice, advice: Choice) -> bool:
+        if (odds := advice.odds) is not None:
+            return bool(odds[persons.action] < _MUCH_LESS_LIKELY * odds[advice.action])
         if (values := advice.values) is None:
             return False
         self._scale = max(self._scale * _MEMORY, float(abs(values).max()))

@@ -76,7 +76,10 @@ class Scene(NamedTuple):
     frames: dict[str, Pixels]
     offsets: dict[str, Point]
     heat: dict[str, Pixels]  # by view
-    values: list[float]
+    players: dict[str, Point | None]
+    values: list[float]  # for each action: the reward expected, or else its odds
+    are_odds: bool
+    expected: float | None
     action: int
     who: Who
     taken_over: bool

@@ -18,6 +18,7 @@ from capture.crops import Pixels, scale, size_of
 from capture.errors import GameAway
 from capture.source import Controls
 from core.engine import Engine
+from core.policy import Choice
 from core.steps import Step, Who
 from core.stream import Stream
 
@@ -182,7 +183,8 @@ class Performance:
 
     def _tell_scene(self, *, stepped: bool) -> None:
         stream, drivers = self._own, self._drivers
-        values = drivers.advice.values if drivers.advice else None
+        advice = drivers.advice or Choice(0, Who.NOBODY)
+        values = advice.values if advice.odds is None else advice.odds
         only_watches = drivers.person_plays and stream.in_episode
         self._tell(
             Scene(
@@ -191,6 +193,9 @@ class Performance:
                 offsets=stream.sight.offsets if stream.sight else {},
                 heat=self._heat(),
                 values=[] if values is None else values.tolist(),
+                are_odds=advice.odds is not None,
+                expected=advice.expected if advice.values is None else float(advice.values.max()),
+                players=stream.sight.players if stream.sight else {},
                 action=stream.choice.action,
                 who=stream.choice.who,
                 taken_over=drivers.taken_over,

@@ -18,6 +18,7 @@ from app.setup.edits import (
     throughout,
     with_screen,
 )
+from app.setup.grids import fitted_grid, resized_grid
 from capture.crops import Pixels, Point, Rect, scale, size_of
 from capture.errors import BadInput
 from core.colours import colour_name
@@ -32,6 +33,7 @@ from core.readings.motion import MotionReading
 from core.readings.number import NumberReading
 from core.readings.palette import PaletteReading
 from core.readings.picture import PictureReading
+from core.readings.places import TrailReading
 from core.readings.screen import ScreenReading
 from core.readings.text import TextReading
 
@@ -48,6 +50,8 @@ class Role(StrEnum):
     TEXT = "Text"
     MOTION = "Motion"
     SCREEN = "Screen"
+    TILES = "Tiles"
+    TRAIL = "Trail"
 
 
 def part_in(profile: Profile, box: str) -> tuple[str, View | AnyReading] | None:
@@ -62,6 +66,8 @@ def ends_the_game(profile: Profile, box: str) -> bool:
 
 
 def role_of(profile: Profile, box: str) -> Role | None:
+    if profile.boxes[box].tiles:
+        return Role.TILES
     match part_in(profile, box):
         case (_, View()):
             return Role.VIEW
@@ -85,10 +91,9 @@ def next_role(profile: Profile) -> Role:
 
 def add_box(profile: Profile, rect: Rect, role: Role, picture: Pixels) -> tuple[Profile, str]:
     """`picture` is the whole game, as the user saw it while drawing."""
-    profile, name = sized(profile, picture), _unused_name(profile, role)
+    profile, name = sized(profile, picture), unused_name(profile, role)
     profile = profile.changed(boxes=profile.boxes | {name: Box.of(rect)})
-    part = _new_part(name, role, rect, pixels_in(profile, name, picture))
-    return _with_job(with_part(profile, name, part), name, role), name
+    return _with_role(profile, name, role, picture), name
 
 
 def change_role(profile: Profile, box: str, role: Role, picture: Pixels) -> tuple[Profile, str]:
@@ -101,19 +106,26 @@ def change_role(profile: Profile, box: str, role: Role, picture: Pixels) -> tupl
         _, name = change_role(profile.variant(None), box, role, picture)
         return throughout(profile, change), name
     old_role = role_of(profile, box)
-    new = _new_part(box, role, profile.boxes[box].rect, pixels_in(profile, box, picture))
+    is_reading = not {old_role, role} & {Role.VIEW, Role.TILES, Role.TRAIL}
     match part_in(profile, box):
-        case (name, old) if not isinstance(old, View) and not isinstance(new, View):
+        case (name, _) if is_reading:
+            new = _new_part(box, role, profile.boxes[box].rect, pixels_in(profile, box, picture))
+            assert not isinstance(new, View)
             profile = _without_job(profile, name, old_role, role)
             profile = _with_job(_with_other_reading(profile, name, new), name, role)
         case _:
-            unused = remove_box(profile, box)
-            placed = profile.boxes | unused.boxes | {box: profile.boxes[box].changed(follows=None)}
-            profile = _with_job(with_part(unused.changed(boxes=placed), box, new), box, role)
+            unused, bare = (
+                remove_box(profile, box),
+                profile.boxes[box].changed(follows=None, tiles=None),
+            )
+            kept = {
+                n: unused.boxes.get(n, bare) for n in profile.boxes if n in (box, *unused.boxes)
+            }
+            profile = _with_role(unused.changed(boxes=kept), box, role, picture)
     is_named_for_role = re.fullmatch(rf"{old_role}( \d+)?", box)
     if not is_named_for_role or (old_role is Role.GAME_OVER and ends_the_game(profile, box)):
         return profile, box
-    name = _unused_name(profile, role)
+    name = unused_name(profile, role)
     return rename_box(profile, box, name), name
 
 
@@ -121,17 +133,33 @@ def remove_box(profile: Profile, box: str) -> Profile:
     """Whatever depends on it goes too."""
     if profile.variants:
         return throughout(profile, lambda one: remove_box(one, box))
+    parts = (*profile.views.items(), *profile.readings.items())
+    profile = without_parts(profile, *(name for name, part in parts if part.box == box), of=box)
+    return profile.changed(
+        boxes={name: kept for name, kept in profile.boxes.items() if name != box}
+    )
+
+
+def without_parts(profile: Profile, *names: str, of: str | None = None) -> Profile:
+    """Views and readings, with whatever depends on them. Given a box, only those of that box."""
+
+    def goes(name: str, part: View | AnyReading) -> bool:
+        return name in names and of in (None, part.box)
+
     for name, reading in profile.readings.items():
-        if reading.box == box:
+        if goes(name, reading):
             profile = uses.without_uses(_unfollowed(profile, name), name)
     return profile.changed(
-        boxes={name: kept for name, kept in profile.boxes.items() if name != box},
-        views={name: view for name, view in profile.views.items() if view.box != box},
-        readings={name: kept for name, kept in profile.readings.items() if kept.box != box},
+        views={name: view for name, view in profile.views.items() if not goes(name, view)},
+        readings={name: r for name, r in profile.readings.items() if not goes(name, r)},
     )
 
 
 def move_box(profile: Profile, box: str, rect: Rect, picture: Pixels) -> Profile:
+    if profile.boxes[box].tiles and profile.size:
+        return replaced(
+            profile, ["boxes", box], resized_grid(profile.boxes[box], rect, profile.size)
+        )
     before = profile.boxes[box].rect
     moved = replaced(profile, ["boxes", box], profile.boxes[box].changed(**rect._asdict()))
     match part_in(profile, box):
@@ -223,6 +251,36 @@ def offset_of(profile: Profile, box: Box, picture: Pixels) -> Point:
     return follower.offset
 
 
+def leaders_for(profile: Profile, box: str) -> list[str]:
+    """The readings that this box could follow."""
+    return [
+        name
+        for name, reading in profile.readings.items()
+        if isinstance(reading, PictureReading | ColourReading)
+        and reading.measure not in ("match", "share")
+        and reading.box != box
+    ]
+
+
+def _with_role(profile: Profile, box: str, role: Role, picture: Pixels) -> Profile:
+    """For a box that has none."""
+    assert profile.size
+    placed = profile.boxes[box]
+    if role is Role.TILES:
+        return replaced(
+            profile, ["boxes", box], fitted_grid(placed.rect, scale(picture, profile.size))
+        )
+    if role is Role.TRAIL:
+        if not (leaders := leaders_for(profile, box)):
+            raise BadInput(
+                "A trail needs to know where the player is. First add a Picture or a Colour box "
+                "that searches for it."
+            )
+        profile = replaced(profile, ["boxes", box, "follows"], leaders[0])
+    part = _new_part(box, role, placed.rect, pixels_in(profile, box, picture))
+    return _with_job(with_part(profile, box, part), box, role)
+
+
 def _with_job(profile: Profile, name: str, role: Role) -> Profile:
     """Two roles stand for a rule as well as a reading."""
     if role is Role.SCORE:
@@ -259,10 +317,13 @@ def _with_other_reading(profile: Profile, name: str, new: AnyReading) -> Profile
 
 
 def _unfollowed(profile: Profile, leader: str) -> Profile:
-    boxes = profile.boxes.items()
-    return profile.changed(
-        boxes={n: Box.of(b.rect) if b.follows == leader else b for n, b in boxes}
-    )
+    """Without their leader, boxes stand still and trails cannot be laid."""
+    followers = {name: box for name, box in profile.boxes.items() if box.follows == leader}
+    for name in [name for name in followers if role_of(profile, name) is Role.TRAIL]:
+        profile, _ = remove_box(profile, name), followers.pop(name)
+    views = {n: v.changed(trail=False) for n, v in profile.views.items() if v.box in followers}
+    still = {name: Box.of(box.rect) for name, box in followers.items()}
+    return profile.changed(boxes=profile.boxes | still, views=profile.views | views)
 
 
 def _new_part(box: str, role: Role, rect: Rect, pixels: Pixels) -> View | AnyReading:
@@ -287,6 +348,7 @@ def _new_part(box: str, role: Role, rect: Rect, pixels: Pixels) -> View | AnyRea
             return TextReading(box=box)
         case Role.MOTION:
             return MotionReading(box=box)
+    return TrailReading(box=box)
 
 
 def _names(profile: Profile) -> set[str]:
@@ -294,8 +356,8 @@ def _names(profile: Profile) -> set[str]:
     return {name for one in each for name in (*one.boxes, *one.views, *one.readings)}
 
 
-def _unused_name(profile: Profile, role: Role) -> str:
-    names = itertools.chain([role.value], (f"{role} {number}" for number in itertools.count(2)))
+def unused_name(profile: Profile, wanted: str) -> str:
+    names = itertools.chain([str(wanted)], (f"{wanted} {number}" for number in itertools.count(2)))
     return next(name for name in names if name not in _names(profile))
 
 

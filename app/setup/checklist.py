@@ -17,6 +17,7 @@ class Topic(StrEnum):
     GAME_OVER = "Game over"
     RESTART = "Restart"
     PROMPTS = "Prompts"
+    SITUATIONS = "Situations"
     CHECK = "Check"
 
 
@@ -43,6 +44,10 @@ def checklist(profile: Profile, problems: int | None) -> dict[Topic, Entry]:
         Topic.GAME_OVER: (ending, "Box the game-over screen"),
         Topic.RESTART: (", ".join(restart), "Record how a new game starts"),
         Topic.PROMPTS: (_counted(len(profile.prompts), "prompt"), "Only if the game stops to ask"),
+        Topic.SITUATIONS: (
+            ", ".join(situation.name for situation in profile.situations),
+            "Only if play comes in phases",
+        ),
         Topic.CHECK: (
             "Passed" * (problems == 0),
             _counted(problems or 0, "problem") or "Try it all before training",

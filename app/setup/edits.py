@@ -8,12 +8,14 @@ from capture.settings import Settings
 from core.profile.actions import OfKeys
 from core.profile.lanes import Lane
 from core.profile.model import Profile
-from core.profile.rules import ActionReward, Check, Condition, Group
+from core.profile.rules import ActionReward, Check, Condition, Group, Situation
+from core.profile.training import for_algorithm
 from core.profile.variants import SHARED, changes_between
 from core.readings import AnyReading
 from core.readings.colour import BarReading
 from core.readings.motion import MotionReading
 from core.readings.palette import PaletteReading
+from core.readings.places import PlaceReading
 from core.readings.screen import ScreenReading
 from core.readings.text import TextReading
 
@@ -138,12 +140,32 @@ def with_lane(profile: Profile, right: int, down: int) -> Profile:
     return profile.changed(boxes=boxes, lanes=(*profile.lanes, Lane(right=right, down=down)))
 
 
+def with_situation(profile: Profile) -> Profile:
+    """Only A3C has a network for each, so it becomes the algorithm."""
+    new = Situation(name=f"Situation {len(profile.situations) + 1}", when=newest_check(profile))
+    return with_algorithm(profile, "a3c").changed(situations=(*profile.situations, new))
+
+
+def with_algorithm(profile: Profile, kind: str) -> Profile:
+    def switch(one: Profile) -> Profile:
+        return one.changed(training=for_algorithm(one.training, kind))
+
+    return throughout(profile, switch, unless_own="training")
+
+
+def moved_earlier(node: _Node, path: Path) -> _Node:
+    """`path` leads to an item of a list."""
+    items, index = list(at(node, path[:-1])), int(path[-1])
+    items.insert(index - 1, items.pop(index))
+    return replaced(node, path[:-1], items)
+
+
 def likely_check(name: str, reading: AnyReading) -> Check:
     """The condition that such a reading is most often made for."""
     match reading:
         case MotionReading():
             return Check(kind="below", reading=name, value=1, for_ms=_FROZEN_MS)
-        case PaletteReading():
+        case PaletteReading() | PlaceReading():
             return Check(kind="above", reading=name, value=0)
         case BarReading():
             return Check(kind="below", reading=name, value=_EMPTY_BAR)

@@ -7,18 +7,6 @@ from capture.errors import BadInput
 from core.following import ColourFinder
 from core.profile.model import Box, Profile
 from core.readings.colour import ColourReading
-from core.readings.picture import PictureReading
-
-
-def leaders_for(profile: Profile, box: str) -> list[str]:
-    """The readings that this box could follow."""
-    return [
-        name
-        for name, reading in profile.readings.items()
-        if isinstance(reading, PictureReading | ColourReading)
-        and reading.measure not in ("match", "share")
-        and reading.box != box
-    ]
 
 
 def follow(profile: Profile, box: str, leader: str | None, picture: Pixels) -> Profile:

@@ -24,6 +24,7 @@ def topics_using(profile: Profile, reading: str) -> list[Topic]:
         Topic.GAME_OVER: [getattr(profile, name) for name in CONDITIONS],
         Topic.RESTART: [getattr(profile, name) for name in MACROS],
         Topic.PROMPTS: profile.prompts,
+        Topic.SITUATIONS: profile.situations,
     }
     return [
         topic
@@ -89,6 +90,7 @@ def _with_checks(profile: Profile, revise: _Revision) -> Profile:
     conditions = {name: getattr(profile, name) for name in CONDITIONS}
     return profile.changed(
         rewards=kept(*profile.rewards),
+        situations=kept(*profile.situations),
         prompts=[macro(prompt) for prompt in kept(*profile.prompts)],
         **{name: macro(getattr(profile, name)) for name in MACROS},
         **{name: old and _revised(old, revise) for name, old in conditions.items()},

@@ -5,6 +5,7 @@ import json
 import os
 import secrets
 import select
+import shutil
 import signal
 import socket
 import struct
@@ -17,6 +18,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import psutil
+
 from capture.saved_files import unpack
 from capture.x11.game_clock import claim_launch, remove_clock, sped_up
 
@@ -26,6 +29,8 @@ _USERS_SESSION = (
     "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME",
     "QT_QPA_PLATFORM", "GDK_BACKEND", "SDL_VIDEODRIVER",
 )  # fmt: skip
+END = "end"  # the game, but keep its folder
+AGAIN = "again"  # launch it afresh on the same display, which is far quicker than on a new one
 _FAMILY_LOCAL = 256
 _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 36, 38
 _GRACE_S = 2
@@ -33,7 +38,7 @@ _SAVING_S = 5
 
 
 class Launch(NamedTuple):
-    """The first line of our input, in JSON. Any later line ends the game but keeps its folder."""
+    """The first line of our input, in JSON. Each later line is an order."""
 
     command: list[str]
     search_path: str
@@ -78,6 +83,15 @@ def _signal_group(leader: "subprocess.Popen[bytes]", number: int) -> bool:
     return True
 
 
+def _end_strays(spared: set[int]) -> None:
+    """What left the game's group, as a terminal's child does. Orphaned, Rogue spins for ever."""
+    while strays := [one for one in psutil.Process().children() if one.pid not in spared]:
+        for stray in strays:  # their own children come to us next
+            with suppress(psutil.NoSuchProcess):
+                stray.kill()
+                stray.wait()
+
+
 def _write_cookie(path: Path, number: str, cookie: bytes) -> None:
     fields = socket.gethostname().encode(), number.encode(), b"MIT-MAGIC-COOKIE-1", cookie
     entry = b"".join(struct.pack(">H", len(field)) + field for field in fields)
@@ -103,10 +117,11 @@ def _start_display(stack: ExitStack, screen: str, cookie_file: Path) -> str:
 def _environment(folder: Path, display: str, cookie_file: Path) -> dict[str, str]:
     environment = {key: value for key, value in os.environ.items() if key not in _USERS_SESSION}
     for variable, name in ("HOME", "home"), ("PWD", "work"), ("XDG_RUNTIME_DIR", "run"):
-        (folder / name).mkdir(mode=0o700)
+        shutil.rmtree(folder / name, ignore_errors=True)  # what an earlier game left
+        (folder / name).mkdir(mode=0o700, exist_ok=True)
         environment[variable] = str(folder / name)
     for name in ".config", ".local/share":  # some games save nothing unless these are there
-        (folder / "home" / name).mkdir(parents=True)
+        (folder / "home" / name).mkdir(parents=True, exist_ok=True)
     return environment | {
         "DISPLAY": display,
         "XAUTHORITY": str(cookie_file),
@@ -129,6 +144,11 @@ def _has_order(seconds: float) -> bool:
     return bool(select.select([sys.stdin], [], [], seconds)[0])
 
 
+def _next_order() -> str:
+    """Empty at the end of our input."""
+    return sys.stdin.readline().strip()
+
+
 def _keep(stack: ExitStack, launch: Launch) -> None:
     folder = Path(
         stack.enter_context(
@@ -137,24 +157,30 @@ def _keep(stack: ExitStack, launch: Launch) -> None:
     )
     cookie_file, log = folder / "cookie", folder / "log"
     display = _start_display(stack, "{}x{}".format(*launch.screen), cookie_file)
-    environment = _environment(folder, display, cookie_file) | {"PATH": launch.search_path}
-    unpack(launch.saved_files, folder)
-    _tell(display=display, cookie_file=str(cookie_file), folder=str(folder))
-    _tell(failure=f"{launch.command[0]} {_play(launch, environment, log)}".strip())
-    sys.stdin.read()
+    order: str | None = AGAIN
+    while order == AGAIN:
+        environment = _environment(folder, display, cookie_file) | {"PATH": launch.search_path}
+        unpack(launch.saved_files, folder)
+        _tell(display=display, cookie_file=str(cookie_file), folder=str(folder))
+        outcome, order = _play(launch, environment, log)
+        if order != AGAIN:
+            _tell(failure=f"{launch.command[0]} {outcome}".strip())
+        while order not in (AGAIN, ""):
+            order = _next_order()
 
 
-def _play(launch: Launch, environment: dict[str, str], log: Path) -> str:
-    """Runs the game to its end, and says how that came."""
+def _play(launch: Launch, environment: dict[str, str], log: Path) -> tuple[str, str | None]:
+    """Runs the game to its end. Says how that came, and gives the order that brought it, if any."""
     while launch.speed == 1 and not claim_launch(launch.command):
         if _has_order(0.05):
-            return "was closed before it began."
+            return "was closed before it began.", _next_order()
     command = launch.command
     if launch.speed != 1:
         # Linux preloads nothing into a set-group-id program, which many games are for their scores.
         _switch_on(_PR_SET_NO_NEW_PRIVS)
         command = sped_up(command, launch.speed)
     with ExitStack() as stack:
+        stack.callback(_end_strays, {child.pid for child in psutil.Process().children()})
         output = stack.enter_context(log.open("wb"))
         game = stack.enter_context(
             _running(command, env=environment, cwd=environment["PWD"], stdout=output, stderr=output)
@@ -163,10 +189,11 @@ def _play(launch: Launch, environment: dict[str, str], log: Path) -> str:
         _tell(launched=command[0])
         while _is_alive(game):
             if _has_order(0.1):
-                _end_group(game, _SAVING_S if sys.stdin.readline() else _GRACE_S)
-                return "was closed."
+                order = _next_order()
+                _end_group(game, _SAVING_S if order == END else _GRACE_S)
+                return "was closed.", order
     last_words = log.read_text(errors="replace").strip()[-400:]
-    return f"ended with status {game.returncode}. {last_words}"
+    return f"ended with status {game.returncode}. {last_words}", None
 
 
 def main() -> None:

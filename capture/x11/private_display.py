@@ -10,7 +10,7 @@ from typing import IO, cast
 
 from capture.companion import start_companion
 from capture.errors import Problem
-from capture.x11.keeper import Launch
+from capture.x11.keeper import AGAIN, END, Launch
 from capture.x11.private_desktop import PrivateDesktop
 
 _environment_lock = threading.Lock()
@@ -21,7 +21,7 @@ class PrivateDisplay:
         self._keeper = start_companion("capture.x11.keeper")
         self._orders = cast(IO[str], self._keeper.stdin)
         self._news = cast(IO[str], self._keeper.stdout)
-        self._ended = threading.Event()
+        self._ended, self._cleared = threading.Event(), threading.Event()
         self._failure = ""
         self.launched_at: float | None = None
         """By `time.perf_counter`; None while the program waits for its turn."""
@@ -50,10 +50,19 @@ class PrivateDisplay:
         if self._failure:
             raise Problem(self._failure)
 
+    def launch_again(self) -> bool:
+        """Returns once the last game is gone. False if that had already ended, or we have."""
+        if self._ended.is_set():
+            return False
+        self._cleared.clear()
+        self._order(AGAIN)
+        self._cleared.wait()
+        return not self._ended.is_set()
+
     def end_program(self, patience_s: float) -> None:
         """Wait for the program to end by itself, then end it. Its folder stays until `close`."""
         if not self._ended.wait(patience_s):
-            self._order("end")
+            self._order(END)
             self._ended.wait()
 
     def close(self) -> None:
@@ -68,9 +77,12 @@ class PrivateDisplay:
 
     def _follow_news(self) -> None:
         while "failure" not in (news := self._next_news()):
-            self.launched_at = time.perf_counter()
+            self.launched_at = time.perf_counter() if "launched" in news else None
+            if "folder" in news:
+                self._cleared.set()
         self._failure = news["failure"]
         self._ended.set()
+        self._cleared.set()
 
     def _next_news(self) -> dict[str, str]:
         with suppress(ValueError):  # closed by another thread

@@ -13,17 +13,19 @@ from core.profile.actions import Action, Move, keys_of, moves_of
 from core.profile.complaints import complaints
 from core.profile.lanes import MOST_LANES, Lane
 from core.profile.macros import Macro, Prompt
-from core.profile.rules import ActionReward, Condition, Reward
+from core.profile.rules import MOST_SITUATIONS, ActionReward, Condition, Reward, Situation
+from core.profile.tiles import Tiles
 from core.profile.training import DqnSettings, Training
 from core.profile.variants import SHARED, Changes, with_changes
 from core.profile.views import View
 from core.readings import AnyReading
 from core.readings.colour import ColourReading
 from core.readings.picture import PictureReading
+from core.readings.places import PlaceReading
 
 FORMAT = 1
 LAST_ACTION = "last_action"
-CONDITIONS = "playing", "game_over", "cut_short", "life_lost"
+CONDITIONS = "playing", "game_over", "cut_short", "life_lost", "new_level"
 MACROS = "start", "restart", "leave"
 
 LONGEST_NAME = 80
@@ -44,6 +46,15 @@ class Box(Settings):
     """For a view that follows: what leaves the searched box on one side comes in at the other."""
     in_lanes: bool = False
     """Each lane has this box for itself. Otherwise they all share it."""
+    tiles: Tiles | None = None
+
+    @model_validator(mode="after")
+    def _tiles_fit(self) -> Self:
+        if self.tiles and self.follows:
+            raise ValueError("a box of tiles cannot move. Its views follow the player's tile")
+        if self.tiles and (self.tiles.columns > self.width or self.tiles.rows > self.height):
+            raise ValueError("the box is too small for so many tiles")
+        return self
 
     @classmethod
     def of(cls, rect: Rect) -> "Box":
@@ -69,6 +80,8 @@ class Profile(Settings):
     """How long the picture of a turn-based game must stand still."""
     time_limit_ms: int = Field(300_000, ge=100)
     """An episode that lasts this long is cut short."""
+    step_limit: int | None = Field(None, ge=1)
+    """So is one in which the agent has had this many turns."""
     score: str | None = None
     """The reading that is the game's own score. Without one, the summed reward stands in."""
     score_can_fall: bool = False
@@ -89,6 +102,10 @@ class Profile(Settings):
     """The game is going nowhere, so it is left. The learner does not take that for a loss."""
     life_lost: Condition | None = None
     """For the learner, nothing that comes after this counts. The game itself goes on."""
+    new_level: Condition | None = None
+    """The trail is wiped, as it is when a game begins."""
+    situations: tuple[Situation, ...] = Field((), max_length=MOST_SITUATIONS)
+    """Each has a network of its own, and one more plays while none of them holds."""
     start: Macro = Field(default_factory=Macro)
     """From a game that has just opened into play. Without steps, `restart` stands in."""
     restart: Macro = Field(default_factory=Macro)
@@ -151,6 +168,23 @@ class Profile(Settings):
         return self
 
     @model_validator(mode="after")
+    def _places_can_be_told(self) -> Self:
+        for name, part in (*self.views.items(), *self.readings.items()):
+            if not isinstance(part, View | PlaceReading):
+                continue
+            tiles, follows = self.boxes[part.box].tiles, self.boxes[part.box].follows
+            for kind in part.tiles:
+                if not tiles or kind not in tiles.names:
+                    raise ValueError(f"{name!r} uses the tile {kind!r}, which its box lacks")
+            reads_tiles = part.tiles or isinstance(part, PlaceReading)
+            if part.needs_player and not (follows or (reads_tiles and tiles and tiles.player)):
+                raise ValueError(
+                    f"{name!r} needs to know where the player is: say which tile is the player, "
+                    "or let its box move with a picture or a colour"
+                )
+        return self
+
+    @model_validator(mode="after")
     def _controls_can_be_sent(self) -> Self:
         moves_of(self.actions)
         if any(macro.relaunches for macro in (self.start, *self.prompts)):
@@ -197,7 +231,7 @@ class Profile(Settings):
                 rect = box.rect.moved(lane.right, lane.down)
                 if min(rect.x, rect.y) < 0:
                     raise ValueError(f"the box {name!r} of a lane lies outside the game")
-                boxes[name] = Box.of(rect)
+                boxes[name] = box.changed(**rect._asdict(), in_lanes=False)
         actions = [lane.own(action) for action in self.actions]
         return self.changed(boxes=boxes, actions=actions, lanes=(), variants={})
 
@@ -213,7 +247,7 @@ class Profile(Settings):
         names = self.score, *(box.follows for box in self.boxes.values())
         yield from (name for name in names if name is not None)
         conditions = (getattr(self, name) for name in CONDITIONS)
-        for rule in (*self.rewards, *filter(None, conditions), *self.macros):
+        for rule in (*self.rewards, *filter(None, conditions), *self.situations, *self.macros):
             yield from rule.readings()
 
     @property

@@ -9,6 +9,7 @@ from capture.settings import Settings
 
 Comparison = Literal["above", "below", "rose", "fell", "changed", "still", "readable", "unreadable"]
 MOST_PARTS = 16
+MOST_SITUATIONS = 7
 CHANGES = "rose", "fell", "changed"
 
 
@@ -39,6 +40,16 @@ class Group(Settings):
 
 
 Condition = Annotated[Check | Group, Field(discriminator="kind")]
+
+
+class Situation(Settings):
+    """While its condition is the first that holds, a network of its own plays."""
+
+    name: str = Field(min_length=1, max_length=40)
+    when: Condition
+
+    def readings(self) -> Iterator[str]:
+        return self.when.readings()
 
 
 class ChangeReward(Settings):

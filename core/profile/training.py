@@ -9,10 +9,15 @@ from capture.settings import Settings
 
 
 class _Training(Settings):
-    replay_mb: int | None = Field(None, ge=1, title="Replay, in MB")
-    """Memory for past steps. By default 1,024 MB, or a quarter of what is free if that is less."""
     discount: float = Field(0.98, ge=0, lt=1)
     """What a reward is worth if it comes one step later."""
+
+
+class ReplaySettings(_Training):
+    """Of the algorithms that learn values from stored steps."""
+
+    replay_mb: int | None = Field(None, ge=1, title="Replay, in MB")
+    """Memory for past steps. By default 1,024 MB, or a quarter of what is free if that is less."""
     n_step: int = Field(3, ge=1, le=50, title="Steps in a target")
     """How many steps of real rewards each target adds up."""
     samples_per_step: float | None = Field(None, gt=0, le=4096)
@@ -29,8 +34,7 @@ def _listed(units: object) -> object:
     return re.findall(r"[^,\s]+", units) if isinstance(units, str) else units
 
 
-class DqnSettings(_Training):
-    kind: Literal["dqn"] = "dqn"
+class NetworkSettings(_Training):
     device: Literal["auto", "cuda", "mps", "cpu"] = "auto"
     """Where the learner runs."""
     network: Literal["convolutional", "dense"] = "convolutional"
@@ -39,6 +43,10 @@ class DqnSettings(_Training):
         tuple[Annotated[int, Field(ge=2, le=4096)], ...], BeforeValidator(_listed)
     ] = Field((128, 64), min_length=1, max_length=8)
     """The size of each layer of the dense network."""
+
+
+class DqnSettings(NetworkSettings, ReplaySettings):
+    kind: Literal["dqn"] = "dqn"
     learning_rate: float = Field(5e-4, gt=0, le=1)
     """The size of Adam's steps."""
     batch_size: int = Field(64, ge=1, le=8192)
@@ -53,7 +61,7 @@ class DqnSettings(_Training):
     """How far the target network moves towards the learning one at each update."""
 
 
-class TableSettings(_Training):
+class TableSettings(ReplaySettings):
     kind: Literal["table"] = "table"
     learning_rate: float = Field(0.01, gt=0, le=1)
     """How far a value moves towards each target. Its first targets are simply averaged."""
@@ -63,8 +71,30 @@ class TableSettings(_Training):
     """How many levels of brightness it tells apart, in a view without a palette."""
 
 
-ALGORITHM_SETTINGS: dict[str, type[DqnSettings | TableSettings]] = {
+class A3cSettings(NetworkSettings):
+    kind: Literal["a3c"] = "a3c"
+    update: Literal["ppo", "plain"] = "ppo"
+    """Plain takes one gradient step for each batch of new steps. PPO uses them several times."""
+    lstm_units: int = Field(0, ge=0, le=1024, title="LSTM units")
+    """The size of its memory of the game so far. With 0 it has none, and learns faster."""
+    learning_rate: float = Field(6e-4, gt=0, le=1)
+    """The size of Adam's first steps. They shrink as it learns."""
+    batch_size: int = Field(256, ge=1, le=8192)
+    """Samples in one update."""
+    rollout_steps: int | None = Field(None, ge=1, le=32768)
+    """How many new steps PPO gathers before it learns from them."""
+    passes: int | None = Field(None, ge=1, le=64)
+    """How many times PPO learns from each step."""
+    variety_bonus: float = Field(0.01, ge=0, le=1)
+    """How strongly every move is kept possible, so that it goes on exploring."""
+    trace_decay: float = Field(0.8, ge=0, le=1)
+    """How far its targets rest on the rewards that followed, rather than on its own estimates."""
+
+
+_AnySettings = DqnSettings | A3cSettings | TableSettings
+ALGORITHM_SETTINGS: dict[str, type[_AnySettings]] = {
     "dqn": DqnSettings,
+    "a3c": A3cSettings,
     "table": TableSettings,
 }
 
@@ -73,13 +103,15 @@ def _dqn_unless_said(settings: Any) -> Any:
     return {"kind": "dqn", **settings} if isinstance(settings, dict) else settings
 
 
-Training = Annotated[
-    DqnSettings | TableSettings, Field(discriminator="kind"), BeforeValidator(_dqn_unless_said)
-]
+Training = Annotated[_AnySettings, Field(discriminator="kind"), BeforeValidator(_dqn_unless_said)]
 
 
 def for_algorithm(settings: Training, kind: str) -> Training:
-    """What all algorithms share is kept."""
+    """What the two algorithms share is kept."""
     if kind == settings.kind:
         return settings
-    return ALGORITHM_SETTINGS[kind](**settings.model_dump(include=set(_Training.model_fields)))
+    new, families = ALGORITHM_SETTINGS[kind], (_Training, ReplaySettings, NetworkSettings)
+    of_both = (one for one in families if isinstance(settings, one) and issubclass(new, one))
+    return new(
+        **settings.model_dump(include={name for one in of_both for name in one.model_fields})
+    )

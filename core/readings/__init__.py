@@ -9,6 +9,7 @@ from core.readings.motion import MotionReading
 from core.readings.number import NumberReading
 from core.readings.palette import PaletteReading
 from core.readings.picture import PictureReading
+from core.readings.places import TilesReading, TrailReading
 from core.readings.screen import ScreenReading
 from core.readings.text import TextReading
 
@@ -20,6 +21,8 @@ AnyReading = Annotated[
     | PictureReading
     | TextReading
     | MotionReading
-    | ScreenReading,
+    | ScreenReading
+    | TilesReading
+    | TrailReading,
     Field(discriminator="kind"),
 ]

@@ -10,14 +10,14 @@ from pydantic import Field
 from capture.crops import Pixels, Point, size_of
 from capture.settings import HIDDEN
 from core.colours import Colour, Tolerance, matcher, middle_of
-from core.readings.reading import Inspection, Reader, Reading, highlighted
+from core.readings.reading import Inspection, PixelReading, Reader, highlighted
 
 # Of the bar's thickness, so that a frame around it and text over it do no harm.
 _SOLID = 0.3
 _TURNS = {"right": 0, "down": 1, "left": 2, "up": 3}
 
 
-class OfOneColour(Reading):
+class OfOneColour(PixelReading):
     colour: Colour = "#ffffff"
     """The colour to look for, as #rrggbb."""
     tolerance: Tolerance = 24

@@ -6,10 +6,10 @@ import cv2
 from pydantic import Field
 
 from capture.crops import Pixels, grey
-from core.readings.reading import Reader, Reading
+from core.readings.reading import PixelReading, Reader
 
 
-class MotionReading(Reading):
+class MotionReading(PixelReading):
     has_memory = True
 
     kind: Literal["motion"] = "motion"

@@ -14,7 +14,7 @@ from core.readings.digits.lessons import lesson
 from core.readings.digits.lines import Line
 from core.readings.digits.notation import DecimalMark, Notation, Part, checked
 from core.readings.digits.unsure import UnsureCrops
-from core.readings.reading import Inspection, Question, Reader, Reading
+from core.readings.reading import Inspection, PixelReading, Question, Reader
 
 if TYPE_CHECKING:
     from core.readings.digits.reader import NumberReader
@@ -40,7 +40,7 @@ class Example(Settings):
         return unembedded(self.picture), self.typed
 
 
-class NumberReading(Reading):
+class NumberReading(PixelReading):
     has_memory: ClassVar[bool] = True  # new digits may have to wait their turn to be read
 
     kind: Literal["number"] = "number"

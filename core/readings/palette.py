@@ -9,7 +9,7 @@ from pydantic import Field
 from capture.crops import Pixels
 from capture.settings import HIDDEN, Settings
 from core.colours import MOST_COLOURS, Colour, Tolerance, matcher
-from core.readings.reading import Inspection, Reader, Reading, highlighted
+from core.readings.reading import Inspection, PixelReading, Reader, highlighted
 
 
 class Swatch(Settings):
@@ -17,7 +17,7 @@ class Swatch(Settings):
     value: float = 1
 
 
-class PaletteReading(Reading):
+class PaletteReading(PixelReading):
     kind: Literal["palette"] = "palette"
     swatches: tuple[Swatch, ...] = Field((), max_length=MOST_COLOURS, json_schema_extra=HIDDEN)
     """It reads the value of the colour that covers most of the box, or 0 while none shows."""

@@ -10,7 +10,7 @@ from pydantic import Field
 from capture.crops import Pixels, Point, Rect, scale, size_of
 from capture.settings import HIDDEN
 from core.pictures import Embedded, embedded, unembedded
-from core.readings.reading import Inspection, Reader, Reading, highlighted
+from core.readings.reading import Inspection, PixelReading, Reader, highlighted
 
 # Lets a picture with no detail at all be matched by its colour.
 _LEAST_VARIANCE = 64.0
@@ -60,7 +60,7 @@ class Finder:
         return cast(NDArray[np.float32], 1 - differences / np.float32(self._detail))
 
 
-class PictureReading(Reading):
+class PictureReading(PixelReading):
     at_drawn_size = True
 
     kind: Literal["picture"] = "picture"

@@ -28,27 +28,13 @@ class Inspection(NamedTuple):
 
 
 class Reading(Settings):
-    at_drawn_size: ClassVar[bool] = False
-    """True to get crops scaled to the box as it was drawn, whatever size the game is now."""
-    has_memory: ClassVar[bool] = False
-    """True if the same pixels twice running can give two values."""
-
     box: str = Field(json_schema_extra=HIDDEN)
     """The box to read."""
-
-    @abstractmethod
-    def reader(self) -> Reader:
-        """Each copy of the game gets a reader of its own."""
 
     @property
     def is_share(self) -> bool:
         """True if values lie from 0 to 1, and are shown in percent."""
         return True
-
-    @property
-    def pools_frames(self) -> bool:
-        """True to get the brighter of each step's last two frames."""
-        return False
 
     def show(self, value: float) -> str:
         if not self.is_share:
@@ -58,6 +44,22 @@ class Reading(Settings):
     def inspect(self, pixels: Pixels) -> Inspection:
         """For Set up and the check. It may be slow, and is never called in the window's process."""
         return Inspection(pixels)
+
+
+class PixelReading(Reading):
+    at_drawn_size: ClassVar[bool] = False
+    """True to get crops scaled to the box as it was drawn, whatever size the game is now."""
+    has_memory: ClassVar[bool] = False
+    """True if the same pixels twice running can give two values."""
+
+    @abstractmethod
+    def reader(self) -> Reader:
+        """Each copy of the game gets a reader of its own."""
+
+    @property
+    def pools_frames(self) -> bool:
+        """True to get the brighter of each step's last two frames."""
+        return False
 
 
 def highlighted(pixels: Pixels, mask: Pixels) -> Pixels:

@@ -9,7 +9,7 @@ from pydantic import Field
 from capture.crops import Pixels, scale
 from capture.settings import HIDDEN
 from core.pictures import Embedded, embedded, unembedded
-from core.readings.reading import Inspection, Reader, Reading
+from core.readings.reading import Inspection, PixelReading, Reader
 
 MOST_EXAMPLES = 32
 _SIZE = 32, 24
@@ -19,7 +19,7 @@ _UNTAUGHT_THRESHOLD = 0.5
 _Vectors = NDArray[np.float32]
 
 
-class ScreenReading(Reading):
+class ScreenReading(PixelReading):
     """1 on an example of the screen, and 0 as far from them as the other examples usually are."""
 
     kind: Literal["screen"] = "screen"

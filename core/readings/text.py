@@ -3,11 +3,11 @@
 from typing import ClassVar, Literal
 
 from capture.crops import Pixels
-from core.readings.reading import Inspection, Reader, Reading
+from core.readings.reading import Inspection, PixelReading, Reader
 from core.readings.spelling import plain
 
 
-class TextReading(Reading):
+class TextReading(PixelReading):
     has_memory: ClassVar[bool] = True  # words may have to wait their turn to be read
 
     kind: Literal["text"] = "text"

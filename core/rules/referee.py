@@ -20,6 +20,8 @@ class Verdict(NamedTuple):
     life_lost: bool
     new_game: bool  # one has begun by itself
     prompt: Prompt | None
+    new_level: bool
+    situation: int  # the first that holds, counted from 1, or 0
 
     @property
     def reward(self) -> float:
@@ -39,6 +41,8 @@ class Referee:
             for condition in (profile.playing, profile.game_over, profile.cut_short)
         )
         self._life_lost = Event(profile.life_lost) if profile.life_lost else None
+        self._new_level = Event(profile.new_level) if profile.new_level else None
+        self._situations = [Watch(situation.when) for situation in profile.situations]
         self._prompts = [(prompt, Watch(prompt.when)) for prompt in profile.prompts]
         self._playing = self._gate is None
 
@@ -58,6 +62,7 @@ class Referee:
         if self._gate and (gate := self._gate.test(moment)) is not None:
             self._playing = gate
         prompts = [prompt for prompt, watch in self._prompts if watch.test(moment)]
+        holding = [n for n, watch in enumerate(self._situations, start=1) if watch.test(moment)]
         return Verdict(
             moment,
             rewards=[amount * count(moment, move) for amount, count in self._rewards],
@@ -67,6 +72,8 @@ class Referee:
             life_lost=bool(self._life_lost and self._life_lost.happens(moment)),
             new_game=bool(self._rising and self._rising.new_game),
             prompt=prompts[0] if prompts else None,
+            new_level=bool(self._new_level and self._new_level.happens(moment)),
+            situation=holding[0] if holding else 0,
         )
 
     def glimpse(self, readings: Readings) -> None:

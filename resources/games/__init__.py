@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from resources.games.bounce import Bounce
+from resources.games.dungeon import Dungeon
 from resources.games.mania import Mania
 
 FRAME_MS = 1000 / 60
@@ -25,4 +26,8 @@ class Game(Protocol):
         """A new RGB picture of the game."""
 
 
-GAMES: dict[str, Callable[[int | None], Game]] = {"bounce": Bounce, "mania": Mania}
+GAMES: dict[str, Callable[[int | None], Game]] = {
+    "bounce": Bounce,
+    "mania": Mania,
+    "dungeon": Dungeon,
+}

@@ -31,7 +31,7 @@ def test_the_opposite_reward_is_learned_without_playing_a_step(use_probe, tmp_pa
     files = {path: path.read_bytes() for path in tmp_path.glob("replay/*")}
     other = make(rewards=[{"kind": "while", "condition": lit("prize"), "amount": -500}])
     algorithm = ALGORITHMS[other.training.kind]
-    learner, policy = algorithm.learner(other, make_plan(other), 0), algorithm.policy(other)
+    learner, policy = algorithm.learner(other, make_plan(other), 0), algorithm.policy(other, 0)
     learner.restore(tmp_path, rescored_steps=trainer.learner.steps)
     old, new = (one.replay.rows["reward"] for one in (trainer.learner, learner))
     assert old.any() and np.array_equal(new, -500 * old)

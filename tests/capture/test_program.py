@@ -145,8 +145,20 @@ def test_each_launch_starts_with_the_prepared_files_in_folders_of_its_own(tmp_pa
         wait_for(lambda: len(lines_of(report)) == 2)
         assert one.restart()
         wait_for(lambda: len(lines_of(report)) == 3)
-    assert len(set(lines_of(report))) == 3
+    assert len(set(lines_of(report))) == 2
     assert all(line.startswith("prepared-home-prepared-work-/") for line in lines_of(report))
+
+
+def test_a_child_that_left_the_games_group_ends_with_it(tmp_path):
+    report = tmp_path / "report"
+    script = 'trap "" HUP TERM; echo $$ >> "$0"; exec sleep 1000'
+    command = shlex.join(["xterm", "-e", "sh", "-c", script, str(report)])
+    with closing(ProgramSettings(command=command).open(Setup(50, None))) as source:
+        wait_for(lambda: lines_of(report))
+        assert source.restart()
+        assert not psutil.pid_exists(int(lines_of(report)[0]))
+        wait_for(lambda: len(lines_of(report)) == 2)
+    assert not psutil.pid_exists(int(lines_of(report)[1]))
 
 
 @pytest.mark.parametrize("speed", [1, 2])

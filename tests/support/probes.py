@@ -160,7 +160,7 @@ def learned_values(profile, steps=2000):
     """A function from a probe's state to the value of each action."""
     with in_one_process(profile) as (actor, trainer):
         train(actor, trainer, steps)
-        policy = ALGORITHMS[profile.training.kind].policy(profile)
+        policy = ALGORITHMS[profile.training.kind].policy(profile, 0)
         policy.load(trainer.learner.weights())
 
     def values(state):

@@ -40,7 +40,7 @@ def findings(profile: Profile, evidence: Evidence) -> Iterator[Finding]:
                 Topic.VIEW,
                 view.box,
             )
-        elif not view.moving_only and _changes_background(evidence, name):
+        elif not (view.moving_only or view.tiles) and _changes_background(evidence, name):
             yield Finding(
                 "background_changes",
                 Level.ADVICE,

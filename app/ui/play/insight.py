@@ -15,6 +15,8 @@ from core.eyes import displayable
 from core.profile.model import Profile
 from core.steps import Who
 
+_VALUES, _ODDS = "What it expects to earn", "How likely it is to choose"
+
 
 class Insight(QWidget):
     def __init__(
@@ -26,7 +28,8 @@ class Insight(QWidget):
         self._score, self.history, self._usual = label("–", "figure"), hint(""), label(style="hint")
         heat = tick("Where it looks", False, show_heat)
         heat.setToolTip(tooltip("Lights up the parts of the game that sway its choice the most."))
-        self._values = card(column(label("What it expects to earn", "hint"), self.bars))
+        self._heading = label(_VALUES, "hint")
+        self._values = card(column(self._heading, self.bars))
         scores = column(
             row(label("Score", "hint"), STRETCH, self._usual), self._score, self.history
         )
@@ -53,7 +56,8 @@ class Insight(QWidget):
             self.view.show_pixels(displayable(frame, profile, name))
         if scene.values:
             colour = look.GOOD if scene.who is Who.PERSON else look.ACCENT
-            self.bars.show_values(scene.values, scene.action, colour)
+            self._heading.setText(_ODDS if scene.are_odds else _VALUES)
+            self.bars.show_values(scene.values, scene.action, colour, as_odds=scene.are_odds)
 
     def say(self, words: str) -> None:
         self.history.setText(words)

@@ -12,6 +12,7 @@ from app.ui.picture import Picture
 from app.ui.setup.box_art import paint_box
 from capture.crops import Pixels, Point, Rect
 from capture.source import Controls
+from core.places.cells import tiles_seen
 from core.profile.model import Profile
 
 _BADGE_PX = 26
@@ -95,16 +96,21 @@ class Stage(Picture):
         painter.setClipRect(self._side(0))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         for view, heat in scene.heat.items():
-            painter.drawImage(self._area_of(profile, scene, profile.views[view].box), _glow(heat))
+            painter.drawImage(self._area_of(profile, _seen_by(profile, scene, view)), _glow(heat))
         for box in profile.boxes if self.shows_boxes else ():
             is_view = any(view.box == box for view in profile.views.values())
             colour = look.ACCENT if is_view else look.GOOD
-            paint_box(painter, self._area_of(profile, scene, box), colour, selected=False)
+            paint_box(
+                painter,
+                self._area_of(profile, _placed(profile, scene, box)),
+                colour,
+                selected=False,
+            )
         painter.restore()
 
-    def _area_of(self, profile: Profile, scene: Scene, box: str) -> QRectF:
+    def _area_of(self, profile: Profile, rect: Rect) -> QRectF:
         assert profile.size
-        rect, side = profile.boxes[box].rect.moved(*scene.offsets.get(box, (0, 0))), self._side(0)
+        side = self._side(0)
         across, down = side.width() / profile.size[0], side.height() / profile.size[1]
         area = QRectF(rect.x * across, rect.y * down, rect.width * across, rect.height * down)
         return area.translated(side.topLeft())
@@ -116,6 +122,19 @@ class Stage(Picture):
 
     def _hold(self, point: Point | None) -> None:
         self.hands_changed.emit(Controls(self.keys.held | self._buttons, point=point))
+
+
+def _placed(profile: Profile, scene: Scene, box: str) -> Rect:
+    return profile.boxes[box].rect.moved(*scene.offsets.get(box, (0, 0)))
+
+
+def _seen_by(profile: Profile, scene: Scene, name: str) -> Rect:
+    view = profile.views[name]
+    box, tiles = _placed(profile, scene, view.box), profile.boxes[view.box].tiles
+    if not (view.tiles and tiles):
+        return box
+    seen = tiles_seen(view, tiles, scene.players.get(view.box))
+    return seen.rescaled((tiles.columns, tiles.rows), box.size).moved(box.x, box.y)
 
 
 def _glow(heat: Pixels) -> QImage:

@@ -277,7 +277,7 @@ class PlayTab(QWidget):
         if self.order:
             self.insight.show_scene(scene, self.order.profile)
         if scene.reward is not None:
-            self.timeline.add(max(scene.values, default=None), scene.reward)
+            self.timeline.add(scene.expected, scene.reward)
         self.transport.swap.setText("Hand back" if scene.taken_over else "Take over")
         self.banner.say(scene.away)
         self.sending_keys.emit(scene.sending)

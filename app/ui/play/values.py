@@ -1,4 +1,4 @@
-"""A bar for each action, or the best of many, showing the reward that the agent expects from it."""
+"""A bar for each action, or the best of many, showing its expected reward or its odds."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,6 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from app.ui import look
-from app.ui.widgets import tooltip
 
 _ROW_PX, _BAR_PX = 32, 7
 _MOST_ROWS = 6
@@ -16,7 +15,7 @@ _MOST_ROWS = 6
 class ValueBars(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setToolTip(tooltip("The reward that the agent expects after each action."))
+        self._as_odds = False
         self.show_actions([])
 
     def show_actions(self, labels: Sequence[str]) -> None:
@@ -27,7 +26,10 @@ class ValueBars(QWidget):
         self.setFixedHeight(_ROW_PX * min(len(labels), _MOST_ROWS))
         self.update()
 
-    def show_values(self, values: Sequence[float], chosen: int, colour: str) -> None:
+    def show_values(
+        self, values: Sequence[float], chosen: int, colour: str, *, as_odds: bool
+    ) -> None:
+        self._as_odds = as_odds
         self._values, self._chosen, self._colour = values, chosen, colour
         # The scale only grows, so that a bar's length means the same from step to step.
         self._lowest, self._highest = min(self._lowest, *values), max(self._highest, *values)
@@ -53,7 +55,9 @@ class ValueBars(QWidget):
         bars = [(track, QColor(127, 135, 150, 45))]
         if index < len(self._values):
             value = self._values[index]
-            painter.drawText(line, Qt.AlignmentFlag.AlignRight, f"{value:,.2f}")
+            painter.drawText(
+                line, Qt.AlignmentFlag.AlignRight, format(value, ".0%" if self._as_odds else ",.2f")
+            )
             share = (value - self._lowest) / (self._highest - self._lowest or 1)
             filled = QRectF(track.x(), track.y(), track.width() * share, _BAR_PX)
             bars.append((filled, QColor(self._colour if index == self._chosen else look.MUTED)))

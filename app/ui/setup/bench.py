@@ -35,7 +35,7 @@ class Bench(QObject):
         self.draft = draft
         self.topic = Topic.GAME
         self.box: str | None = None
-        self.macro_page = 0
+        self.macro_page = self.tiles_page = 0
         self.picture: Pixels | None = None
         self.link = LiveLink(self)
         self.link.picture.connect(self._take_picture)

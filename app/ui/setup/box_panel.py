@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFormLayout
 
 from app.live.messages import Inspected, Seen
 from app.setup import boxes, edits, uses
-from app.setup.boxes import Role
-from app.setup.following import follow, leaders_for
+from app.setup.boxes import Role, leaders_for
+from app.setup.following import follow
 from app.ui.picture import Picture
 from app.ui.setup.meter import Meter
 from app.ui.setup.panel import Desk, Panel
@@ -49,6 +49,8 @@ _ABOUT = {
     Role.TEXT: "Whether some words show in the box.",
     Role.MOTION: "How many pixels have just changed. It is 0 when the box stands still.",
     Role.SCREEN: "How much the box looks like a screen that you show it, such as a menu.",
+    Role.TILES: "A map made of tiles, each told apart by its picture. Box the whole map.",
+    Role.TRAIL: "Counts the places where the player has been. Each is as large as this box.",
 }
 
 

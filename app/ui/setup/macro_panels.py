@@ -31,7 +31,6 @@ from app.ui.widgets import (
     label,
     menu_button,
     row,
-    small_button,
 )
 from capture.crops import Point
 from capture.source import Controls
@@ -40,7 +39,7 @@ from core.profile.storage import explain_edit
 
 _FIRST_WAIT_MS = 500
 _FIELDS = QAbstractButton, QAbstractSpinBox, QComboBox, QTabBar
-_SITUATIONS = {
+_OCCASIONS = {
     "restart": ("Game over", "Lose a game, press Record, start the next game, then press Done."),
     "start": ("First start", "From the game just opened into play, if that takes other keys."),
     "leave": (
@@ -103,19 +102,13 @@ class _MacroPanel(Panel):
                     suffix=" ms",
                 )
             )
-        earlier = small_button("↑", "Do this earlier", partial(self._bring_forward, steps, index))
-        earlier.setEnabled(index > 0)
+        earlier = self.raiser("Do this earlier", *path)
         lines: list[Item] = [row(*top, earlier, self.remover(*path), grow=words)]
         if isinstance(step, Until):
             lines.append(self.condition(*path, "condition"))
         if step.only_if or not isinstance(step, Wait | Until):
             lines += self.only_if(*path)
         return card(column(*lines))
-
-    def _bring_forward(self, steps: Path, index: int) -> None:
-        order = list(edits.at(self.bench.profile, steps))
-        order.insert(index - 1, order.pop(index))
-        self.put(steps, order)
 
     def _ask_for_click(self, steps: Path) -> None:
         self.ask_for_place(
@@ -165,7 +158,7 @@ class RestartPanel(_MacroPanel):
         super().__init__(desk)
         pages = QTabWidget()
         pages.setObjectName("situations")
-        for setting, (title, about) in _SITUATIONS.items():
+        for setting, (title, about) in _OCCASIONS.items():
             page = bare(column(hint(about), *self.macro_rows(setting), STRETCH))
             page.setContentsMargins(0, 8, 0, 0)
             pages.addTab(page, title)

@@ -28,7 +28,9 @@ class ViewPanel(BoxPanel):
         words = "Add a colour" if view.palette else "See only certain colours"
         add = _adder(self, words, len(view.palette), partial(self.add, path))
         following = self.following("wraps", "The game wraps round its edges")
-        left_out = ("tolerance", "colours", "moving_only") if view.palette else ("tolerance",)
+        box, left_out = self.bench.profile.boxes[self.box], tuple[str, ...]()
+        left_out += ("tolerance", "colours", "moving_only") if view.palette else ("tolerance",)
+        left_out += ("tiles_per_cell", "centred", *["trail", "place_px"] * (not box.follows))
         fields = self.form(
             *path[:2], only=[f for f in type(view).model_fields if f not in left_out]
         )

@@ -15,7 +15,7 @@ from app.ui.setup.bench import Bench
 from app.ui.setup.conditions import ConditionEditor
 from app.ui.setup.hands import Hands
 from app.ui.setup.preview import Preview
-from app.ui.widgets import STRETCH, Banner, Item, column, label, remove_button, tick
+from app.ui.widgets import STRETCH, Banner, Item, column, label, remove_button, small_button, tick
 from capture.crops import Point
 from core.profile.model import Profile
 
@@ -62,6 +62,13 @@ class Panel(QWidget):
 
     def remover(self, *path: str | int) -> QWidget:
         return remove_button(lambda: self.bench.edit(lambda p: edits.removed(p, path)))
+
+    def raiser(self, words: str, *path: str | int) -> QWidget:
+        made = small_button(
+            "↑", words, lambda: self.bench.edit(lambda p: edits.moved_earlier(p, path))
+        )
+        made.setEnabled(path[-1] != 0)
+        return made
 
     def form(
         self, *path: str | int, only: Iterable[str] | None = None, into: QFormLayout | None = None

@@ -11,7 +11,9 @@ from app.ui.setup.macro_panels import PromptsPanel, RestartPanel
 from app.ui.setup.palette_panels import PalettePanel, ViewPanel
 from app.ui.setup.panel import Desk, Panel
 from app.ui.setup.rule_panels import GameOverPanel, RewardsPanel
+from app.ui.setup.situations_panel import SituationsPanel
 from app.ui.setup.teaching_panels import NumberPanel, ScreenPanel
+from app.ui.setup.tiles_panel import TilesPanel
 from core.profile.views import View
 
 _FOR_TOPIC: dict[Topic, type[Panel]] = {
@@ -20,6 +22,7 @@ _FOR_TOPIC: dict[Topic, type[Panel]] = {
     Topic.CONTROLS: ControlsPanel,
     Topic.LANES: LanesPanel,
     Topic.REWARDS: RewardsPanel,
+    Topic.SITUATIONS: SituationsPanel,
     Topic.GAME_OVER: GameOverPanel,
     Topic.RESTART: RestartPanel,
     Topic.PROMPTS: PromptsPanel,
@@ -39,6 +42,8 @@ def panel_for(desk: Desk) -> Panel:
     profile, box = desk.bench.profile, desk.bench.box
     if box is None:
         return _FOR_TOPIC[desk.bench.topic](desk)
+    if profile.boxes[box].tiles:
+        return TilesPanel(desk, box)
     match boxes.part_in(profile, box):
         case (_, View()):
             return ViewPanel(desk, box)

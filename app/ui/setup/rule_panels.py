@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from app.live.messages import Seen
 from app.setup.edits import likely_gate, likely_loss_of_life, newest_check
 from app.setup.sentences import CHANGES, action_names
+from app.setup.tiles import can_reward_novelty, with_novelty_reward
 from app.ui.form import NumberBox
 from app.ui.setup.conditions import shown_scale
 from app.ui.setup.panel import Desk, Panel
@@ -55,6 +56,8 @@ class RewardsPanel(Panel):
         offers["For each step"] = StepReward()
         offers["For an action"] = ActionReward(action=len(profile.actions), amount=_SMALL_COST)
         adding = {words: partial(self.add, ["rewards"], rule) for words, rule in offers.items()}
+        if can_reward_novelty(profile):
+            adding["For each new place"] = partial(self.bench.edit, with_novelty_reward)
         self.lay_out(
             "Rewards",
             hint(
@@ -115,6 +118,15 @@ class GameOverPanel(Panel):
             decimals=1,
             suffix=" s",
         )
+        steps = NumberBox(
+            profile.step_limit or 0,
+            lambda count: self.setter("step_limit")(round(count) or None),
+            lowest=0,
+            decimals=0,
+            suffix=" steps",
+        )
+        steps.setSpecialValueText("no limit")
+        has_trail = can_reward_novelty(profile) or any(v.trail for v in profile.views.values())
         self.lay_out(
             "Game over",
             hint(
@@ -126,7 +138,13 @@ class GameOverPanel(Panel):
             self._rule("playing", "The agent plays only while", likely_gate),
             self._rule("life_lost", "A life is lost when", likely_loss_of_life),
             self._rule("cut_short", "A game is going nowhere when", _no_progress),
+            *(
+                [self._rule("new_level", "The trail is wiped when", _new_level)]
+                if has_trail
+                else []
+            ),
             row("Leave any game after", limit),
+            row("or after", steps),
         )
 
     def show_live(self, seen: Seen) -> None:
@@ -140,6 +158,10 @@ class GameOverPanel(Panel):
         add = button(f"{lead}…", lambda: bench.set(setting, likely(bench.profile)))
         add.setEnabled(bool(bench.profile.readings))
         return add
+
+
+def _new_level(profile: Profile) -> Check:
+    return Check(kind="changed", reading=newest_check(profile).reading)
 
 
 def _no_progress(profile: Profile) -> Check:

@@ -24,13 +24,11 @@ from app.ui.widgets import (
     tooltip,
 )
 from app.wording import counted
-from core.profile.model import Profile
-from core.profile.training import for_algorithm
 from core.recordings import Recording, recordings_in
 from core.run.folder import RunSettings
 
 _SHARES = {"1": "the whole computer", "0.5": "half of the computer", "0.25": "a quarter of it"}
-_ALGORITHMS = {"dqn": "DQN", "table": "Q-table"}
+_ALGORITHMS = {"dqn": "DQN", "a3c": "A3C", "table": "Q-table"}
 _COLUMNS = 4
 _DIRECTLY = Qt.FindChildOption.FindDirectChildrenOnly
 
@@ -143,10 +141,7 @@ class TrainingSettings(QWidget):
         return columns
 
     def _set_algorithm(self, kind: str) -> None:
-        def switch(profile: Profile) -> Profile:
-            return profile.changed(training=for_algorithm(profile.training, kind))
-
-        self._bench.edit(lambda profile: edits.throughout(profile, switch, unless_own="training"))
+        self._bench.edit(lambda profile: edits.with_algorithm(profile, kind))
         self._unfold(True)
 
     def _set(self, name: str, value: object) -> None:

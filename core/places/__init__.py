@@ -1,0 +1,1 @@
+"""Games as maps: tiles told apart by their pictures, and the trail that the player leaves."""
