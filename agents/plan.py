@@ -24,6 +24,7 @@ _CHANNEL_STEPS = 256
 _ROLLOUT_COPIES = 64
 _ROLLOUT_STEPS_PER_COPY = 16
 _FEWEST_ROLLOUT_STEPS = 512
+_COPIES_OF_A_ROLLOUT = 5  # in the channels, gathered, joined, sorted, and the one before
 _SMALLEST_SHIFTED_SIDE = 12
 _HAS_AFFINITY = hasattr(psutil.Process, "cpu_affinity")  # all but macOS
 
@@ -33,7 +34,8 @@ class Plan(NamedTuple):
     actors: int
     copies_per_actor: int
     learner_threads: int
-    warm_up_steps: int
+    channel_steps: int
+    warm_up_steps: int = 0
     # For learning from replay.
     samples_per_step: float = 0
     shift_px: int = 0
@@ -42,11 +44,7 @@ class Plan(NamedTuple):
     # For learning from rollouts.
     rollout_steps: int = 0
     passes: int = 0
-
-    @property
-    def channel_steps(self) -> int:
-        """Actors have room to play the next rollout while the last is learned from."""
-        return max(self.rollout_steps // self.actors, _CHANNEL_STEPS)
+    rollout_mb: int = 0
 
     @property
     def copies(self) -> int:
@@ -78,7 +76,8 @@ def make_plan(profile: Profile, actors: int | None = None, machine_share: float 
         copies = _ROLLOUT_COPIES if is_a3c and source.in_process else _LOCK_STEP_COPIES
         copies_per_actor = max(copies // actors, 8)
     check_copies(profile, actors * copies_per_actor)
-    plan = Plan(cores, actors, copies_per_actor, min(max(cores - actors, 1), 4), warm_up_steps=0)
+    channel_steps = max(2 * copies_per_actor * profile.lane_count, _CHANNEL_STEPS)
+    plan = Plan(cores, actors, copies_per_actor, min(max(cores - actors, 1), 4), channel_steps)
     if isinstance(settings, A3cSettings):
         return _with_rollouts(plan, profile, settings)
     return _with_replay(plan, profile, settings)
@@ -108,7 +107,24 @@ def _with_rollouts(plan: Plan, profile: Profile, settings: A3cSettings) -> Plan:
         usual = max(plan.copies * _ROLLOUT_STEPS_PER_COPY, _FEWEST_ROLLOUT_STEPS)
         steps = settings.rollout_steps or usual
         passes = settings.passes or (2 if profile.source.in_process else 4)
-    return plan._replace(warm_up_steps=steps, rollout_steps=steps, passes=passes)
+    rollout_mb = _COPIES_OF_A_ROLLOUT * steps * row_type(profile).itemsize // _MB
+    if rollout_mb > (free_mb := _free_mb()):
+        raise BadInput(
+            f"Rollouts of {steps:,} steps need {rollout_mb:,} MB, and {free_mb:,} MB are free. "
+            "Make the views smaller, or lower training.rollout_steps."
+        )
+    return plan._replace(
+        # Actors have room to play the next rollout while the last is learned from.
+        channel_steps=max(steps // plan.actors, plan.channel_steps),
+        warm_up_steps=steps,
+        rollout_steps=steps,
+        passes=passes,
+        rollout_mb=rollout_mb,
+    )
+
+
+def _free_mb() -> int:
+    return psutil.virtual_memory().available // _MB
 
 
 def usable_cores() -> int:
@@ -152,7 +168,7 @@ def _shift_px(profile: Profile, usual: int) -> int:
 
 
 def _replay_size(profile: Profile, settings: ReplaySettings) -> tuple[int, int]:
-    free_mb = psutil.virtual_memory().available // _MB
+    free_mb = _free_mb()
     budget_mb = settings.replay_mb or min(_DEFAULT_REPLAY_MB, free_mb // 4)
     if budget_mb > free_mb:
         raise BadInput(f"training.replay_mb is {budget_mb:,}, but only {free_mb:,} MB are free.")

@@ -1,7 +1,8 @@
-"""Measures trained runs of the two rebuilt agents by their games' true state.
+"""Measures trained runs of the rebuilt agents by their games' true state.
 
 python benchmarks/published.py frogger RUN...
 python benchmarks/published.py mania RUN...
+python benchmarks/published.py dungeon RUN...
 """
 
 import statistics
@@ -13,7 +14,7 @@ from agents.agent_file import Agent, open_agent
 from app.policies import policy_of
 from core.evaluation import Summary, evaluation_engine, margin_of, play_games, play_steps
 
-GAMES = 50
+GAMES, LEVELS = 50, 500
 EVALUATION_SEED = 1000
 # A hop is worth 1, and a step is at most two. Only a frog that gets home earns 5 or more at once.
 HOME_POINTS = 5
@@ -23,8 +24,8 @@ def in_words(summary: Summary) -> str:
     scores, true_scores = summary
     right = sum(read == true for read, true in zip(scores, true_scores, strict=True))
     return (
-        f"true mean {statistics.fmean(true_scores):.2f} ± {margin_of(true_scores):.2f}, "
-        f"lowest {min(true_scores):g}; {right} of {GAMES} scores read exactly"
+        f"true mean {statistics.fmean(true_scores):.3f} ± {margin_of(true_scores):.3f}, "
+        f"lowest {min(true_scores):g}; {right} of {len(scores)} scores read exactly"
     )
 
 
@@ -53,10 +54,17 @@ def mania(agent: Agent) -> str:
         return in_words(Summary.of(play_games(engine, policy_of(agent, agent.profile), GAMES)))
 
 
+def dungeon(agent: Agent) -> str:
+    with evaluation_engine(agent.profile, LEVELS, EVALUATION_SEED) as engine:
+        games = list(play_games(engine, policy_of(agent, agent.profile), LEVELS))
+    moves = statistics.fmean(game.steps for game in games if game.true_score)
+    return f"{in_words(Summary.of(games))}; {moves:.0f} moves to the stairs on average"
+
+
 def main(game: str, *runs: str) -> None:
     for run in runs:
         agent = open_agent(Path(run))
-        result = {"frogger": frogger, "mania": mania}[game](agent)
+        result = {"frogger": frogger, "mania": mania, "dungeon": dungeon}[game](agent)
         print(f"{run}, at {agent.record.steps:,} steps: {result}", flush=True)
 
 

@@ -186,7 +186,7 @@ class Stream:
         self.verdict = one_verdict([lane.begin(sight) for lane, sight in self._with_sights()])
         self.in_episode = True
         step = self._record(_OpenStep(), first=True)
-        profile, steps, total_reward, elapsed_ms = self._profile, 0, 0.0, 0.0
+        profile, steps, turns, total_reward, elapsed_ms = self._profile, 0, 0, 0.0, 0.0
         while True:
             self._keep_score(total_reward)
             if step.ending:
@@ -194,7 +194,11 @@ class Stream:
             self.observations = [lane.observation(self.copy) for lane in self.lanes]
             yield step
             steps += 1
-            time_left_ms, is_last = profile.time_limit_ms - elapsed_ms, steps == profile.step_limit
+            # A person who stops to think is not using up moves.
+            turns += any(
+                lane.choice.action or lane.choice.who is not Who.PERSON for lane in self.lanes
+            )
+            time_left_ms, is_last = profile.time_limit_ms - elapsed_ms, turns == profile.step_limit
             step = yield from self._carry_out(time_left_ms, is_last=is_last)
             total_reward += step.total_reward
             elapsed_ms += step.duration_ms
@@ -271,7 +275,10 @@ class Stream:
         seen, duration_ms = self._with_sights(), self.sight.duration_ms
         self.verdict = one_verdict([lane.judge(s.readings, duration_ms) for lane, s in seen])
         if self.verdict.new_level:
-            self.sight = self._senses.begin_level(self.sight)
+            # The readings stay those that were judged, so that re-scoring agrees.
+            wiped = zip(self._senses.begin_level(self.sight).lanes, self.sight.lanes, strict=True)
+            lanes = [LaneSight(new.frames, old.readings) for new, old in wiped]
+            self.sight = self.sight._replace(lanes=lanes)
         if self._open:
             self._open.add(self.verdict)
             for rule, reward in enumerate(self.verdict.rewards):

@@ -81,9 +81,15 @@ class A3cLearner:
 
     def add(self, rows: Rows) -> None:
         self.steps += len(rows)
-        if self.studied_share == 1:
-            self._new.append(rows)
-            self._new_steps += len(rows)
+        if self.studied_share < 1:
+            return
+        self._new.append(rows)
+        self._new_steps += len(rows)
+        most = 2 * self._plan.rollout_steps + self._plan.actors * self._plan.channel_steps
+        while self._new_steps - len(self._new[0]) > most:
+            # A real-time game has outrun us. The oldest steps go, and what led up to them.
+            self._new_steps -= len(self._new.pop(0))
+            self._carry = self._nothing
 
     def wants_update(self) -> bool:
         has_rollout = self._new_steps >= self._plan.rollout_steps

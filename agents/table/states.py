@@ -31,6 +31,8 @@ class States:
     """A state is a number whose digits are the last action and each point of each view."""
 
     def __init__(self, profile: Profile) -> None:
+        if any(view.trail or view.tiles for view in profile.views.values()):
+            raise BadInput("A table cannot learn from cell views or trails. Choose DQN or A3C.")
         self._views, self._shades = profile.views, table_settings(profile).shades
         self.action_count = len(profile.moves)
         self.bases = [self.action_count]

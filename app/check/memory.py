@@ -29,7 +29,9 @@ def memory_needed(profile: Profile) -> Memory:
         plan = make_plan(profile)
     except BadInput as refusal:
         return Memory(refusal=str(refusal))
-    total_mb = plan.replay_mb + _SUPERVISOR_MB + _LEARNER_MB + plan.actors * _ACTOR_MB
+    total_mb = (
+        plan.replay_mb + plan.rollout_mb + _SUPERVISOR_MB + _LEARNER_MB + plan.actors * _ACTOR_MB
+    )
     if isinstance(profile.source, ProgramSettings):
         total_mb += plan.copies * _launched_mb()
     elif isinstance(profile.source, WebSettings):

@@ -259,7 +259,7 @@ def read(
 
 
 @commands.command()
-def demo(game: Annotated[str, Argument(help="A practice game: bounce or mania.")]) -> None:
+def demo(game: Annotated[str, Argument(help="A practice game: bounce, mania or dungeon.")]) -> None:
     """Open a practice game in a window of its own."""
     from resources.games import GAMES
 

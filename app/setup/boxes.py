@@ -22,7 +22,7 @@ from app.setup.grids import fitted_grid, resized_grid
 from capture.crops import Pixels, Point, Rect, scale, size_of
 from capture.errors import BadInput
 from core.colours import colour_name
-from core.following import Follower
+from core.following import ColourFinder, Follower
 from core.pictures import embedded
 from core.profile.model import Box, Profile
 from core.profile.rules import ChangeReward, Group, Reward
@@ -262,6 +262,17 @@ def leaders_for(profile: Profile, box: str) -> list[str]:
     ]
 
 
+def anchored(profile: Profile, name: str, picture: Pixels) -> Profile:
+    """A colour has no place of its own until a box first follows it."""
+    is_followed = any(box.follows == name for box in profile.boxes.values())
+    if is_followed or not isinstance(reading := profile.readings[name], ColourReading):
+        return profile
+    if (found := ColourFinder(reading).find(pixels_in(profile, reading.box, picture))) is None:
+        raise BadInput(f"The colour of “{name}” is not showing. Freeze the picture while it does.")
+    searched = profile.boxes[reading.box]
+    return with_part(profile, name, reading.changed(origin=found.moved(searched.x, searched.y)[:2]))
+
+
 def _with_role(profile: Profile, box: str, role: Role, picture: Pixels) -> Profile:
     """For a box that has none."""
     assert profile.size
@@ -276,7 +287,9 @@ def _with_role(profile: Profile, box: str, role: Role, picture: Pixels) -> Profi
                 "A trail needs to know where the player is. First add a Picture or a Colour box "
                 "that searches for it."
             )
-        profile = replaced(profile, ["boxes", box, "follows"], leaders[0])
+        profile = replaced(
+            anchored(profile, leaders[0], picture), ["boxes", box, "follows"], leaders[0]
+        )
     part = _new_part(box, role, placed.rect, pixels_in(profile, box, picture))
     return _with_job(with_part(profile, box, part), box, role)
 

@@ -143,7 +143,11 @@ def with_lane(profile: Profile, right: int, down: int) -> Profile:
 def with_situation(profile: Profile) -> Profile:
     """Only A3C has a network for each, so it becomes the algorithm."""
     new = Situation(name=f"Situation {len(profile.situations) + 1}", when=newest_check(profile))
-    return with_algorithm(profile, "a3c").changed(situations=(*profile.situations, new))
+    added = with_algorithm(profile, "a3c").changed(situations=(*profile.situations, new))
+    # Variants with an algorithm of their own keep it, and so can have no situation.
+    others = [name for name in added.variants if added.variant(name).training.kind != "a3c"]
+    without: dict[str, Any] = {name: added.variants[name] | {"situations": []} for name in others}
+    return added.changed(variants=added.variants | without)
 
 
 def with_algorithm(profile: Profile, kind: str) -> Profile:

@@ -1,5 +1,6 @@
 """Finding the grid of tiles in a loosely drawn box."""
 
+import statistics
 from collections import Counter
 
 import numpy as np
@@ -10,7 +11,7 @@ from core.profile.model import Box
 from core.profile.tiles import MOST_TILES_ALONG, Tiles
 
 _SMALLEST_TILE_PX, _LARGEST_TILE_PX = 4, 128
-_EDGE = 12  # of 255
+_EDGE, _ALIKE = 12, 4  # of 255
 _NEARLY_AS_GOOD = 0.9
 
 
@@ -26,13 +27,25 @@ def fitted_grid(rect: Rect, game: Pixels) -> Box:
 def _along(shades: Pixels, start: int, limit: int) -> tuple[int, int, int]:
     """Where the first tile begins, how long each is, and how many there are."""
     length = shades.shape[1]
-    edges = np.abs(np.diff(shades.astype(np.int16))) > _EDGE
+    edges = np.diff(shades.astype(np.int16))
+    rows, columns = (np.abs(edges) > _EDGE).nonzero()
+
+    def echo(size: int) -> int:
+        """How many edges have their like this far on."""
+        y, x = rows[columns < length - 1 - size], columns[columns < length - 1 - size]
+        return int(np.count_nonzero(np.abs(edges[y, x + size] - edges[y, x]) <= _ALIKE))
+
     sizes = range(_SMALLEST_TILE_PX, min(length // 2, _LARGEST_TILE_PX) + 1)
-    echoes = {size: np.count_nonzero(edges[:, size:] & edges[:, :-size]) for size in sizes}
+    echoes = {size: echo(size) for size in sizes}
     if not any(echoes.values()):
         return start, length, 1
-    # Edges repeat at every multiple of a tile's size.
-    size = next(s for s, echo in echoes.items() if echo >= _NEARLY_AS_GOOD * max(echoes.values()))
+    # Edges repeat at every multiple of a tile's size, and by chance at any distance.
+    by_chance = statistics.median(echoes.values())
+    totals = {
+        size: sum(max(echoes[far] - by_chance, 0) for far in sizes if far % size == 0)
+        for size in sizes
+    }
+    size = max(size for size in sizes if totals[size] >= _NEARLY_AS_GOOD * max(totals.values()))
 
     def variety(phase: int) -> tuple[int, int]:
         """Cuts that go through tiles give more sorts of piece."""
@@ -41,7 +54,7 @@ def _along(shades: Pixels, start: int, limit: int) -> tuple[int, int, int]:
         return len(set(pieces.view(f"V{size}").ravel().tolist())), min(phase, size - phase)
 
     phase = min(range(size), key=variety)
-    first = start + phase - size * (2 * phase > size and start + phase >= size)
+    first = start + phase - size * (2 * phase >= size and start + phase >= size)
     count = min(round((start + length - first) / size), (limit - first) // size, MOST_TILES_ALONG)
     return first, size, count
 

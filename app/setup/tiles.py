@@ -90,13 +90,19 @@ def without_part(profile: Profile, name: str) -> Profile:
 
 
 def with_player(profile: Profile, box: str, kind: str | None) -> Profile:
-    if kind is None:
-        profile = without_parts(
-            profile, *(n for n, r in _readings(profile, box).items() if r.needs_player)
-        )
-        for name, view in _views(profile, box).items():
-            profile = with_part(profile, name, view.changed(trail=False))
-    return replaced(profile, ["boxes", box, "tiles", "player"], kind)
+    def without_player(one: Profile) -> Profile:
+        needy = (name for name, reading in _readings(one, box).items() if reading.needs_player)
+        one = without_parts(one, *needy)
+        for name, view in _views(one, box).items():
+            one = with_part(one, name, view.changed(trail=False))
+        return replaced(one, path, None)
+
+    path, old = ["boxes", box, "tiles", "player"], tiles_of(profile, box).player
+    return (
+        replaced(profile, path, kind)
+        if kind
+        else _wherever(profile, box, old or "", without_player)
+    )
 
 
 def with_shown(profile: Profile, view: str, kind: str, shown: bool) -> Profile:

@@ -52,9 +52,9 @@ class PrivateDisplay:
 
     def launch_again(self) -> bool:
         """Returns once the last game is gone. False if that had already ended, or we have."""
+        self._cleared.clear()  # first, or an end that comes just now would go unnoticed
         if self._ended.is_set():
             return False
-        self._cleared.clear()
         self._order(AGAIN)
         self._cleared.wait()
         return not self._ended.is_set()

@@ -1,14 +1,16 @@
 """Readings of a box's tiles, and of where the player has been."""
 
 from abc import abstractmethod
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, cast
 
 from pydantic import Field
 
 from capture.settings import HIDDEN
-from core.places.tile_map import TileMap
-from core.places.trail import Walker
 from core.readings.reading import Reading
+
+if TYPE_CHECKING:  # they are made of readings' parts in turn
+    from core.places.tile_map import TileMap
+    from core.places.trail import Walker
 
 
 class PlaceReading(Reading):
@@ -27,7 +29,7 @@ class PlaceReading(Reading):
         return False
 
     @abstractmethod
-    def value(self, ground: Walker) -> float | None: ...
+    def value(self, ground: "Walker") -> float | None: ...
 
 
 class TilesReading(PlaceReading):
@@ -40,11 +42,11 @@ class TilesReading(PlaceReading):
     def needs_player(self) -> bool:
         return self.measure != "count"
 
-    def value(self, ground: Walker) -> float | None:
-        assert isinstance(ground, TileMap)
+    def value(self, ground: "Walker") -> float | None:
+        tile_map = cast("TileMap", ground)
         if self.measure == "count":
-            return ground.count(self.tile)
-        return ground.count_near_player(self.tile, beside=self.measure == "beside")
+            return tile_map.count(self.tile)
+        return tile_map.count_near_player(self.tile, beside=self.measure == "beside")
 
 
 class TrailReading(PlaceReading):
@@ -52,7 +54,7 @@ class TrailReading(PlaceReading):
     measure: Literal["places", "visits"] = "places"
     """How many places the player has been at, or how often at the one where it is."""
 
-    def value(self, ground: Walker) -> float | None:
+    def value(self, ground: "Walker") -> float | None:
         trail = ground.trail
         if self.measure == "visits":
             return trail.visits_here

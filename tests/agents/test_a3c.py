@@ -237,3 +237,11 @@ def test_other_algorithms_refuse_situations(use_probe):
     use_probe(Cue)
     with pytest.raises(BadInput, match="Only A3C"):
         make_plan(probe_profile(situations=BUSY))
+
+
+def test_rollouts_too_large_for_the_memory_are_refused(use_probe):
+    use_probe(Cue)
+    huge = {"box": "board", "width": 256, "height": 256, "palette": ["#ffffff"] * 8}
+    profile = a3c_profile(training={"rollout_steps": 32768}, views=dict.fromkeys("abcdefgh", huge))
+    with pytest.raises(BadInput, match="rollout_steps"):
+        make_plan(profile)

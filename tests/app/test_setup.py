@@ -36,7 +36,7 @@ def test_renaming_a_box_renames_it_everywhere():
 
 
 def test_a_box_can_be_given_every_role():
-    for role in Role:
+    for role in set(Role) - {Role.TILES, Role.TRAIL}:  # those two move the box: see test_tiles
         profile, name = boxes.change_role(BOUNCE, "Lives", role, court(0, 3))
         assert boxes.role_of(profile, name) is role
         assert profile.boxes[name] == BOUNCE.boxes["Lives"]

@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,12 +7,13 @@ from pydantic import ValidationError
 
 from capture.crops import scale
 from core.engine import Engine
+from core.evaluation import play_steps
 from core.eyes import displayable
 from core.places.tile_map import TileMap
-from core.policy import RandomPlay
+from core.policy import RandomPlay, Repeat
 from core.profile.storage import load_profile
 from core.readings.picture import PictureReading
-from core.steps import Ending
+from core.steps import Ending, Who
 from resources.games.dungeon import DIRECTIONS, Dungeon
 from tests.support.probes import Probe, lit, probe_profile, steps_of
 
@@ -118,6 +120,11 @@ def test_a_step_limit_counts_turns():
     assert episodes and {(one.steps, one.ending) for one in episodes} == {(7, Ending.TIME_LIMIT)}
 
 
+def test_a_person_who_waits_uses_up_no_turns():
+    steps = steps_of(DUNGEON.variant(None).changed(step_limit=7), Repeat(0, Who.PERSON), 40)
+    assert len(steps) > 30 and not any(step.episode for step in steps)
+
+
 class Stroll(Probe):
     """A red dot walks right, two pixels a step. The busy lamp lights when it wraps round."""
 
@@ -150,7 +157,7 @@ def test_a_picture_leaves_a_trail_in_a_view_of_pixels(use_probe, is_wiped):
         2,
         3,
         4,
-        *([1, 2] if is_wiped else [4, 4]),
+        *([4, 2] if is_wiped else [4, 4]),
     ]
     _, often, lately = steps[2].frames["near"][:, 0]
     assert often.tolist() == [128] * 3 and lately[0] < lately[1] < lately[2]
@@ -179,3 +186,16 @@ def test_a_picture_leaves_a_trail_in_a_view_of_pixels(use_probe, is_wiped):
 def test_what_cannot_work_is_refused_by_name(change, complaint):
     with pytest.raises(ValidationError, match=complaint):
         DUNGEON.variant(None).changed(**change)
+
+
+@pytest.mark.skipif(not Path("/usr/games/rogue").exists(), reason="needs bsdgames-nonfree")
+def test_the_real_rogue_is_read_and_relaunched_on_new_levels():
+    rogue = load_profile("rogue").changed(step_limit=30)
+    rogue, openings, walked = rogue.changed(source=rogue.source.changed(speed=2)), set(), 0
+    with Engine(rogue) as engine:
+        for steps in play_steps(engine, RandomPlay(5, 0), 3):
+            for step in steps:
+                walked = max(walked, np.count_nonzero(step.frames["Near"][-1]))
+                if step.first:
+                    openings.add(engine.streams[0].source.picture().tobytes())
+    assert len(openings) == 3 and walked > 2

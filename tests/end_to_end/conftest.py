@@ -39,6 +39,11 @@ class User:
         on_screen = widget.mapToGlobal(point or widget.rect().center())
         self.do("mousemove", on_screen.x(), on_screen.y(), "click", 1)
 
+    def reach(self, widget):
+        self.qtbot.wait(50)
+        self.window.setup._panel_area.ensureWidgetVisible(widget)
+        return widget
+
     def button(self, text):
         def found():
             buttons = (QApplication.activeModalWidget() or self.window).findChildren(
@@ -70,7 +75,7 @@ class User:
         """In the panel's last list that shows these words."""
         lists = self.window.setup.panel.findChildren(QComboBox)
         *_, listed = (one for one in lists if one.currentText() == shown and one.isVisible())
-        self.click_at(listed)
+        self.click_at(self.reach(listed))
         self.wait(QApplication.activePopupWidget)
         self.do("key", "Home", *["Down"] * listed.findText(wanted), "Return")
 

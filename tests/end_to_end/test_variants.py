@@ -17,18 +17,12 @@ from resources.games.mania import Mania
 from resources.games.mania_songs import Note
 
 
-def reach(user, widget):
-    user.qtbot.wait(50)
-    user.window.setup._panel_area.ensureWidgetVisible(widget)
-    return widget
-
-
 def field(user, name):
-    return reach(user, user.window.setup.panel.findChild(NumberBox, name))
+    return user.reach(user.window.setup.panel.findChild(NumberBox, name))
 
 
 def add_colour(user, words, at):
-    reach(user, user.button(words))
+    user.reach(user.button(words))
     user.click(words)
     user.drag_in_preview(at, at)
 
@@ -45,7 +39,7 @@ def test_a_rhythm_game_is_set_up_for_one_lane_and_then_repeated(user):
 
     user.drag_in_preview((44, 170), (56, 370))
     user.type_in(field(user, "width"), "1")
-    user.click_at(reach(user, setup.panel.findChild(QCheckBox, "sampled")))
+    user.click_at(user.reach(setup.panel.findChild(QCheckBox, "sampled")))
     add_colour(user, "See only certain colours", (30, 250))
     user.wait(lambda: setup.panel._live.pixels is not None and setup.panel._live.pixels.any())
     assert bench.profile.views["View"].palette == ("#60e8e0",)
@@ -53,7 +47,7 @@ def test_a_rhythm_game_is_set_up_for_one_lane_and_then_repeated(user):
     user.drag_in_preview((28, 377), (72, 389))
     user.change("Score", "Palette")
     add_colour(user, "Add a colour", (110, 383))
-    user.type_in(reach(user, setup.panel.findChildren(NumberBox)[0]), "-1")
+    user.type_in(user.reach(setup.panel.findChildren(NumberBox)[0]), "-1")
     user.open_topic(Topic.REWARDS)
     user.pick("Add a reward", "For the value that a box shows")
 
@@ -68,11 +62,11 @@ def test_a_rhythm_game_is_set_up_for_one_lane_and_then_repeated(user):
     user.drag_in_preview((50, 300), (110, 303))
     user.click("Add a lane")
     for key in "fj":
-        reach(user, user.button("Choose a key"))
+        user.reach(user.button("Choose a key"))
         user.click("Choose a key")
         user.do("key", key)
     user.click_at(
-        reach(user, user.button("Palette")), user.button("Palette").rect().topLeft() + QPoint(8, 8)
+        user.reach(user.button("Palette")), user.button("Palette").rect().topLeft() + QPoint(8, 8)
     )
 
     last = bench.profile.each_lane()[-1]

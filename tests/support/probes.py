@@ -138,7 +138,7 @@ def steps_of(profile, policy, count, copies=1):
 @contextmanager
 def in_one_process(profile, seed=0):
     plan = make_plan(profile, actors=1)
-    channel = StepChannel(row_type(profile), 256)
+    channel = StepChannel(row_type(profile), plan.channel_steps)
     trainer = Trainer(profile, plan, seed, [channel])
     try:
         with Engine(profile, plan.copies_per_actor, seed) as engine:

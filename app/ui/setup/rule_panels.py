@@ -25,6 +25,7 @@ from app.ui.widgets import (
     remove_button,
     row,
 )
+from capture.errors import BadInput
 from core.profile.model import Profile
 from core.profile.rules import (
     ActionReward,
@@ -155,13 +156,17 @@ class GameOverPanel(Panel):
         if getattr(bench.profile, setting):
             remove = remove_button(partial(bench.set, setting, None))
             return card(column(row(lead, STRETCH, remove), self.condition(setting)))
-        add = button(f"{lead}…", lambda: bench.set(setting, likely(bench.profile)))
+        add = button(f"{lead}…", lambda: bench.edit(lambda p: p.changed(**{setting: likely(p)})))
         add.setEnabled(bool(bench.profile.readings))
         return add
 
 
 def _new_level(profile: Profile) -> Check:
-    return Check(kind="changed", reading=newest_check(profile).reading)
+    """Never the trail itself, which would then be wiped at every move."""
+    names = [name for name, reading in profile.readings.items() if reading.kind != "trail"]
+    if not names:
+        raise BadInput("First add a box that tells of a new level, such as its number.")
+    return Check(kind="changed", reading=names[-1])
 
 
 def _no_progress(profile: Profile) -> Check:

@@ -25,7 +25,7 @@ from app.ui.widgets import STRETCH, Banner, ask, button, column, hint, label, ro
 from app.wording import figure
 from capture.crops import Pixels, Rect, size_of
 
-_COLOURS = {Role.VIEW: look.ACCENT, Role.SCORE: look.GOOD}
+_COLOURS = {Role.VIEW: look.ACCENT, Role.TILES: look.ACCENT, Role.SCORE: look.GOOD}
 _SAME_SHAPE = 0.02
 
 
