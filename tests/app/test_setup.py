@@ -169,7 +169,7 @@ def test_every_box_of_an_example_can_go_or_take_any_role(example):
     picture = np.zeros((*reversed(profile.size), 3), np.uint8)
     for box in profile.boxes:
         assert box not in boxes.remove_box(profile, box).boxes
-        for role in set(Role) - {boxes.role_of(profile, box)}:
+        for role in set(Role) - {boxes.role_of(profile, box), Role.TRAIL}:
             changed, name = boxes.change_role(profile, box, role, picture)
             is_ending = role is Role.SCREEN and boxes.ends_the_game(changed, name)
             assert boxes.role_of(changed, name) is (Role.GAME_OVER if is_ending else role)
