@@ -65,7 +65,7 @@ def measure(name: str, steps: int) -> str:
 
 
 def main(steps: str = "20000", *names: str) -> None:
-    for name in names or ("bounce", "frogger"):
+    for name in names or ("bounce", "frogger", "dungeon"):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
             print(fresh.submit(measure, name, int(steps)).result(), flush=True)
 

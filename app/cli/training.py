@@ -20,6 +20,7 @@ from capture.errors import BadInput, Problem
 from capture.keys import STOP_KEY, key_label
 from core.profile.model import Profile
 from core.profile.storage import overridden
+from core.profile.training import ReplaySettings
 from core.rescoring import REWARD_RULES, reward_rules, with_rewards_of
 from core.run.folder import Run, RunSettings
 from core.run.metrics import Status
@@ -46,7 +47,8 @@ def resume(profiles: Mapping[Run, Profile], minutes: float | None, steps: int | 
                 "Add --minutes."
             )
     for run, profile in profiles.items():
-        if reward_rules(profile) != reward_rules(run.profile()):
+        has_replay = isinstance(profile.training, ReplaySettings)
+        if has_replay and reward_rules(profile) != reward_rules(run.profile()):
             console.print(f"The stored steps of {run.folder} are scored by the new rules.")
         extend(run, profile, minutes, steps)
     _train_in_turn(list(profiles))

@@ -1,6 +1,6 @@
 """Finding the grid of tiles in a loosely drawn box."""
 
-import statistics
+import math
 from collections import Counter
 
 import numpy as np
@@ -12,7 +12,8 @@ from core.profile.tiles import MOST_TILES_ALONG, Tiles
 
 _SMALLEST_TILE_PX, _LARGEST_TILE_PX = 4, 128
 _EDGE, _ALIKE = 12, 4  # of 255
-_NEARLY_AS_GOOD = 0.9
+_MOST_LINES = 512
+_FAINTEST, _NEARLY_AS_GOOD = 0.15, 0.85  # of the best
 
 
 def fitted_grid(rect: Rect, game: Pixels) -> Box:
@@ -26,6 +27,7 @@ def fitted_grid(rect: Rect, game: Pixels) -> Box:
 
 def _along(shades: Pixels, start: int, limit: int) -> tuple[int, int, int]:
     """Where the first tile begins, how long each is, and how many there are."""
+    shades = shades[:: math.ceil(len(shades) / _MOST_LINES)]
     length = shades.shape[1]
     edges = np.diff(shades.astype(np.int16))
     rows, columns = (np.abs(edges) > _EDGE).nonzero()
@@ -40,12 +42,13 @@ def _along(shades: Pixels, start: int, limit: int) -> tuple[int, int, int]:
     if not any(echoes.values()):
         return start, length, 1
     # Edges repeat at every multiple of a tile's size, and by chance at any distance.
-    by_chance = statistics.median(echoes.values())
-    totals = {
-        size: sum(max(echoes[far] - by_chance, 0) for far in sizes if far % size == 0)
-        for size in sizes
+    by_chance = np.percentile([*echoes.values()], 70)
+    least = _FAINTEST * (max(echoes.values()) - by_chance)
+    clear = {
+        size: count - by_chance for size, count in echoes.items() if count - by_chance >= least
     }
-    size = max(size for size in sizes if totals[size] >= _NEARLY_AS_GOOD * max(totals.values()))
+    totals = {size: sum(clear[far] for far in clear if far % size == 0) for size in clear}
+    size = max(size for size in totals if totals[size] >= _NEARLY_AS_GOOD * max(totals.values()))
 
     def variety(phase: int) -> tuple[int, int]:
         """Cuts that go through tiles give more sorts of piece."""
@@ -88,9 +91,7 @@ def strangers(box: Box, game: Pixels) -> list[Pixels]:
     """The different pictures that are of no kind yet, the commonest first."""
     assert box.tiles
     grid = pictures_in(box, game)
-    pictures = grid.reshape(-1, *grid.shape[2:])
-    unknown = pictures[Sorter(box.tiles, tile_size(box.tiles, box.rect)).kinds_of(pictures) == 0]
-    counts = Counter(picture.tobytes() for picture in unknown)
-    return [
-        np.frombuffer(data, np.uint8).reshape(grid.shape[2:]) for data, _ in counts.most_common()
-    ]
+    counts = Counter(picture.tobytes() for row in grid for picture in row)
+    different = b"".join(data for data, _ in counts.most_common())
+    pictures = np.frombuffer(different, np.uint8).reshape(-1, *grid.shape[2:])
+    return list(pictures[Sorter(box.tiles, tile_size(box.tiles, box.rect)).kinds_of(pictures) == 0])

@@ -39,9 +39,9 @@ class TileMap:
         rows, columns = self._changes(pixels, before)
         if len(rows):
             pictures = tile_pictures(self.tiles, pixels)[rows, columns]
-            self.take(rows.tolist(), columns.tolist(), self._sorter.kinds_of(pictures).tolist())
+            self._take(rows.tolist(), columns.tolist(), self._sorter.kinds_of(pictures).tolist())
 
-    def take(self, rows: list[int], columns: list[int], kinds: list[int]) -> None:
+    def _take(self, rows: list[int], columns: list[int], kinds: list[int]) -> None:
         found, planes = [], self.planes
         for y, x, kind in zip(rows, columns, kinds, strict=True):
             if kind == self._players_kind:

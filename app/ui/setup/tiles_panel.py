@@ -41,6 +41,7 @@ _SAMPLE_PX = 26
 _MOST_SAMPLES = 3
 _MOST_LEARNED_AT_ONCE = 12
 _SURVEY_INTERVAL_S = 0.5
+_SURVEY_SHARE = 0.05  # of the window's time, at most
 _VIEW_FIELDS = "width", "height", "tiles_per_cell", "stack"
 _MEASURES = {
     "count": "How many there are",
@@ -75,8 +76,9 @@ class TilesPanel(BoxPanel):
         for name, value in self._values.items():
             value.setText(value_in_words(profile, name, seen))
         if time.monotonic() >= self._survey_due_s and (game := self._game()) is not None:
-            self._survey_due_s = time.monotonic() + _SURVEY_INTERVAL_S
-            count = len(strangers(self._box, game))
+            began_s, count = time.monotonic(), len(strangers(self._box, game))
+            rest_s = (time.monotonic() - began_s) / _SURVEY_SHARE
+            self._survey_due_s = began_s + max(rest_s, _SURVEY_INTERVAL_S)
             self._unknown.setText(
                 f"{counted(count, 'picture')} of no kind {'is' if count == 1 else 'are'} showing. "
                 "The agent sees those as Other."

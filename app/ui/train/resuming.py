@@ -30,7 +30,7 @@ def _with_rewards_wanted(parent: QWidget, stored: Profile, in_set_up: Profile) -
     except BadInput as problem:
         return stored if ask(parent, f"The rewards in Set up differ. {problem}", _OLD) else None
     question = (
-        "The rewards in Set up differ from this run's. It can go on with the new ones: the steps "
+        "The rewards in Set up differ from this run's. It can go on with the new ones: any steps "
         "that it has stored are then scored again, and it keeps what it has learned."
     )
     return {_NEW: rescored, _OLD: stored}.get(ask(parent, question, _NEW, _OLD) or "")
