@@ -36,6 +36,10 @@ class Learner(Protocol):
     def wants_update(self) -> bool:
         """False when it needs more steps first."""
 
+    @property
+    def has_spare_update(self) -> bool:
+        """Whether one more would be of use, while it waits for those steps."""
+
     def update(self) -> None: ...
 
     def weights(self) -> Weights:

@@ -9,6 +9,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor, nn
 
+from agents.adam import Adam
 from agents.agent_file import Weights
 from capture.errors import BadInput
 from core.files import save_bytes
@@ -21,10 +22,10 @@ def weights_of(network: nn.Module) -> Weights:
 
 
 def save_checkpoint(
-    path: Path, networks: Mapping[str, nn.Module], adam: torch.optim.Adam, notes: dict[str, str]
+    path: Path, networks: Mapping[str, nn.Module], adam: Adam, notes: dict[str, str]
 ) -> None:
     parts = {name: network.state_dict() for name, network in networks.items()}
-    parts |= {f"adam{n}": state for n, state in adam.state_dict()["state"].items()}
+    parts |= {f"adam{n}": state for n, state in enumerate(adam.states)}
     tensors = {
         f"{part}/{name}": tensor
         for part, state in parts.items()
@@ -34,7 +35,7 @@ def save_checkpoint(
 
 
 def load_checkpoint(
-    path: Path, networks: Mapping[str, nn.Module], adam: torch.optim.Adam
+    path: Path, networks: Mapping[str, nn.Module], adam: Adam
 ) -> dict[str, str]:
     """Gives its notes."""
     parts: dict[str, dict[str, Tensor]] = {}
@@ -45,13 +46,9 @@ def load_checkpoint(
             parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
     for name, network in networks.items():
         network.load_state_dict(parts.pop(name))
-    weights = adam.param_groups[0]["params"]
-    state = {int(part.removeprefix("adam")): moments for part, moments in parts.items()}
-    for number, moments in state.items():
-        # Fused Adam walks raw memory, so each moment must be laid out like its weight.
-        for name in "exp_avg", "exp_avg_sq":
-            moments[name] = torch.empty_like(weights[number]).copy_(moments[name])
-    adam.load_state_dict(adam.state_dict() | {"state": state})
+    for part, state in parts.items():
+        for name, kept in adam.states[int(part.removeprefix("adam"))].items():
+            kept.copy_(state[name])
     return dict(notes)
 
 

@@ -1,8 +1,11 @@
 """Where the learner runs."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import torch
+from numpy.typing import NDArray
+from torch import Tensor
 
 from capture.errors import BadInput
 
@@ -15,6 +18,31 @@ class Device(NamedTuple):
     @property
     def label(self) -> str:
         return f"{self.name}, bfloat16" if self.bfloat16 else self.name
+
+    @property
+    def is_cuda(self) -> bool:
+        return self.torch.type == "cuda"
+
+    def send(self, array: NDArray[Any]) -> Tensor:
+        """From pinned memory the copy is only queued, so we go on while the GPU is still busy."""
+        tensor = torch.from_numpy(array)
+        if self.is_cuda:
+            tensor = tensor.pin_memory()
+        return tensor.to(self.torch, non_blocking=self.is_cuda)
+
+    def fetch(self, tensor: Tensor) -> Callable[[], NDArray[Any]]:
+        """Queues the copy back, and gives a function that waits for it."""
+        copied = tensor.to("cpu", non_blocking=self.is_cuda)
+        if not self.is_cuda:
+            return copied.numpy
+        arrival = torch.cuda.Event(blocking=True)  # type: ignore[no-untyped-call]
+        arrival.record()
+
+        def wait() -> NDArray[Any]:
+            arrival.synchronize()
+            return copied.numpy()
+
+        return wait
 
 
 def choose_device(wanted: str = "auto") -> Device:

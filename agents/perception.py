@@ -40,8 +40,11 @@ class ViewEncoder(nn.Module):
         self.features = channels * height * width
 
     def forward(self, stack: Tensor, shift: Shift = (0, 0)) -> Tensor:
-        pixels = stack.to(torch.float32, memory_format=torch.channels_last)
-        pixels.sub_(self.background).div_(self._spread)
+        # Channels last. On a CPU, stacking them is quicker than a change of layout.
+        layers = stack.permute(0, 2, 3, 1) if stack.is_cuda else torch.stack(stack.unbind(1), 3)
+        pixels = layers.to(torch.float32, memory_format=torch.contiguous_format)
+        pixels.flatten(1).sub_(self.background.permute(0, 2, 3, 1).flatten(1)).div_(self._spread)
+        pixels = pixels.permute(0, 3, 1, 2)
         if any(shift):
             pixels = functional.pad(pixels, (shift[0], -shift[0], shift[1], -shift[1]))
         encoded: Tensor = self.layers(pixels)

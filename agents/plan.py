@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import psutil
 
+from agents.replay.ring import ReplaySize
 from agents.table.states import States
 from capture.errors import BadInput
 from core.engine import check_copies
@@ -17,8 +18,9 @@ from core.steps import row_type
 
 _MB = 1 << 20
 _DEFAULT_REPLAY_MB = 1024
-_REPLAY_BOOKKEEPING_BYTES = 32  # per step: two links, a priority and its share of the tree
-_SMALLEST_REPLAY_STEPS = 1000
+_SMALLEST_REPLAY_STEPS = 500
+ACTOR_MB = 360  # see docs/check.md
+_MOST_ACTORS = 12
 _LOCK_STEP_COPIES = 16
 _CHANNEL_STEPS = 256
 _ROLLOUT_COPIES = 64
@@ -29,18 +31,33 @@ _SMALLEST_SHIFTED_SIDE = 12
 _HAS_AFFINITY = hasattr(psutil.Process, "cpu_affinity")  # all but macOS
 
 
+class Pace(NamedTuple):
+    """The scarcer a source's steps are, the more each is used."""
+
+    samples_per_step: float  # a lock-step game waits for these
+    most_samples_per_step: float  # if the learner has a GPU, or cores that no game needs
+    warm_up_steps: int
+    shift_px: int
+
+
+REAL_TIME = Pace(64, 64, 600, 2)
+IN_PROCESS = Pace(2, 2, 3200, 0)
+IN_A_BROWSER = Pace(8, 8, 1600, 0)
+
+
 class Plan(NamedTuple):
     cores: int
     actors: int
     copies_per_actor: int
-    learner_threads: int
+    learner_cores: int  # the most that it may take
     channel_steps: int
     warm_up_steps: int = 0
     # For learning from replay.
     samples_per_step: float = 0
+    most_samples_per_step: float = 0
     shift_px: int = 0
     replay_mb: int = 0
-    replay_steps: int = 0
+    replay: ReplaySize = ReplaySize(0, 0)
     # For learning from rollouts.
     rollout_steps: int = 0
     passes: int = 0
@@ -53,6 +70,9 @@ class Plan(NamedTuple):
     def samples_for(self, steps: int) -> float:
         """How many the learner is to have taken by then."""
         return (steps - self.warm_up_steps) * self.samples_per_step
+
+    def without_spare_updates(self) -> "Plan":
+        return self._replace(most_samples_per_step=0)
 
 
 def make_plan(profile: Profile, actors: int | None = None, machine_share: float = 1) -> Plan:
@@ -71,32 +91,33 @@ def make_plan(profile: Profile, actors: int | None = None, machine_share: float 
         actors = actors or (1 if source.on_desktop else min(max(cores // 2, 1), 8))
         copies_per_actor = 1
     else:
-        actors = actors or min(max(cores // 2, 2), 8)
+        # Those that wait for the learner leave their cores to it.
+        affordable = _free_mb() // (4 * ACTOR_MB if source.in_process else 8 * ACTOR_MB)
+        actors = actors or max(min(cores - max(cores // 4, 1), affordable, _MOST_ACTORS), 2)
         # A rollout from few copies shows too little of the game.
         copies = _ROLLOUT_COPIES if is_a3c and source.in_process else _LOCK_STEP_COPIES
         copies_per_actor = max(copies // actors, 8)
     check_copies(profile, actors * copies_per_actor)
     channel_steps = max(2 * copies_per_actor * profile.lane_count, _CHANNEL_STEPS)
-    plan = Plan(cores, actors, copies_per_actor, min(max(cores - actors, 1), 4), channel_steps)
+    learner_cores = max(cores - actors, 1) if source.real_time else max(cores // 2, 1)
+    plan = Plan(cores, actors, copies_per_actor, learner_cores, channel_steps)
     if isinstance(settings, A3cSettings):
         return _with_rollouts(plan, profile, settings)
-    return _with_replay(plan, profile, settings)
+    lock_step = IN_PROCESS if source.in_process else IN_A_BROWSER
+    return with_replay(plan, profile, REAL_TIME if source.real_time else lock_step)
 
 
-def _with_replay(plan: Plan, profile: Profile, settings: ReplaySettings) -> Plan:
-    if profile.source.real_time:  # steps are scarce, so each is used many times
-        samples_per_step, warm_up_steps, shift_px = 64, 600, 2
-    elif profile.source.in_process:
-        samples_per_step, warm_up_steps, shift_px = 2, 3200, 0
-    else:  # a browser's step costs several times as much as our own games', so it is used more
-        samples_per_step, warm_up_steps, shift_px = 8, 1600, 0
-    replay_mb, replay_steps = _replay_size(profile, settings)
+def with_replay(plan: Plan, profile: Profile, pace: Pace) -> Plan:
+    settings = profile.training
+    assert isinstance(settings, ReplaySettings)
+    replay_mb, replay = _replay_size(profile, settings)
     return plan._replace(
-        samples_per_step=settings.samples_per_step or samples_per_step,
-        warm_up_steps=min(settings.warm_up_steps or warm_up_steps, replay_steps),
-        shift_px=_shift_px(profile, shift_px),
+        samples_per_step=settings.samples_per_step or pace.samples_per_step,
+        most_samples_per_step=settings.samples_per_step or pace.most_samples_per_step,
+        warm_up_steps=min(settings.warm_up_steps or pace.warm_up_steps, *replay),
+        shift_px=_shift_px(profile, pace.shift_px),
         replay_mb=replay_mb,
-        replay_steps=replay_steps,
+        replay=replay,
     )
 
 
@@ -167,15 +188,15 @@ def _shift_px(profile: Profile, usual: int) -> int:
     return 0 if is_exact or settings.network == "dense" else usual
 
 
-def _replay_size(profile: Profile, settings: ReplaySettings) -> tuple[int, int]:
+def _replay_size(profile: Profile, settings: ReplaySettings) -> tuple[int, ReplaySize]:
     free_mb = _free_mb()
     budget_mb = settings.replay_mb or min(_DEFAULT_REPLAY_MB, free_mb // 4)
     if budget_mb > free_mb:
         raise BadInput(f"training.replay_mb is {budget_mb:,}, but only {free_mb:,} MB are free.")
-    steps = budget_mb * _MB // (row_type(profile).itemsize + _REPLAY_BOOKKEEPING_BYTES)
-    if steps < _SMALLEST_REPLAY_STEPS:
+    size = ReplaySize.within(profile, budget_mb * _MB)
+    if (steps := min(size)) < _SMALLEST_REPLAY_STEPS:
         raise BadInput(
-            f"{budget_mb:,} MB of replay hold only {steps} steps. "
+            f"{budget_mb:,} MB of replay may hold only {steps} steps. "
             "Make the views smaller, or raise training.replay_mb."
         )
-    return budget_mb, steps
+    return budget_mb, size

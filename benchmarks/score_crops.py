@@ -8,8 +8,8 @@ from typing import NamedTuple
 import ale_py
 import numpy as np
 from ale_py import roms
-from score_boxes import Title
 
+from benchmarks.score_boxes import Title
 from capture.crops import Pixels
 
 FRAMES = 40_000

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 import cv2
-from score_boxes import DEVELOPMENT, HELD_OUT
-from score_crops import Crops, played, stored
 
+from benchmarks.score_boxes import DEVELOPMENT, HELD_OUT
+from benchmarks.score_crops import Crops, played, stored
 from capture.crops import Pixels
 from capture.errors import BadInput
 from core.readings.number import NumberReading, UnsureCrops

@@ -9,8 +9,7 @@ from collections import Counter
 from itertools import count
 from typing import NamedTuple
 
-from score_boxes import DEVELOPMENT, HELD_OUT
-
+from benchmarks.score_boxes import DEVELOPMENT, HELD_OUT
 from capture.atari import AtariSettings
 from capture.crops import Crop
 from capture.source import Controls, Setup, Source

@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from capture.errors import Problem
+from core.starting import importing
 
 _GRACE_S = 10
 # These often go to a whole process group. Workers ignore them, so that their parent can save.
@@ -49,6 +50,9 @@ class Worker:
         """`function` is "module:name", so that the parent need not import what it needs."""
         # Read on import, and by default each library starts a thread per core in every process.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # Otherwise glibc hands each large tensor back to the system, and faults it in again.
+        os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 << 20))
+        os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(256 << 20))
         context = multiprocessing.get_context("spawn")
         self.name = name
         self.pipe, workers_end = context.Pipe()
@@ -99,7 +103,9 @@ def _work(function: str, pipe: Connection, arguments: tuple[object, ...]) -> Non
     with suppress(Dismissed):
         try:
             module, name = function.split(":")
-            getattr(importlib.import_module(module), name)(parent, *arguments)
+            with importing():
+                work = getattr(importlib.import_module(module), name)
+            work(parent, *arguments)
         except Dismissed:
             pass
         except Problem as problem:

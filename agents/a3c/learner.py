@@ -14,6 +14,7 @@ from torch import Tensor
 
 from agents.a3c.network import Inputs, Outputs, Team, a3c_settings
 from agents.a3c.rollout import Carry, Floats, Indices, Passages, Rollout
+from agents.adam import Adam
 from agents.agent_file import Weights
 from agents.checkpoint import CHECKPOINT, load_checkpoint, restoring, save_checkpoint, weights_of
 from agents.device import choose_device
@@ -47,6 +48,8 @@ class _Lesson(NamedTuple):
 
 
 class A3cLearner:
+    has_spare_update = False
+
     def __init__(self, profile: Profile, plan: Plan, seed: int) -> None:
         torch.manual_seed(seed)
         self._profile, self._settings, self._plan = profile, a3c_settings(profile), plan
@@ -56,7 +59,7 @@ class A3cLearner:
         # An average of the last versions plays more steadily than any one of them.
         self._agent = copy.deepcopy(self._team).requires_grad_(False)
         self._networks = {"online": self._team, "agent": self._agent}
-        self._optimiser = torch.optim.Adam(self._team.parameters(), eps=1e-5, fused=True)
+        self._optimiser = Adam(self._team.parameters(), self._settings.learning_rate)
         self._nothing = Carry(
             np.zeros(0, row_type(profile)), np.zeros((0, *self._team.memory_shape), np.float32)
         )
@@ -178,7 +181,7 @@ class A3cLearner:
             self._batches += self._deal(by_situation)
         self._first_pass_left = len(self._batches) // passes
         rate = settings.learning_rate / (1 + self.steps / _RATE_HALVING_STEPS)
-        self._optimiser.param_groups[0]["lr"] = rate
+        self._optimiser.rate = rate
 
     @torch.no_grad()
     def _review(self, rollout: Rollout) -> tuple[Floats, Floats, dict[int, Passages]]:
@@ -239,7 +242,6 @@ class A3cLearner:
         error = (target - value).square()
         assert gain.shape == error.shape == steps.shape
         # Other networks are left with no gradient, so Adam does not move them.
-        self._optimiser.zero_grad()
         torch.autograd.backward((_VALUE_WEIGHT * error - gain).mean())
         torch.nn.utils.clip_grad_norm_(
             self._team.members[situation].parameters(), _LARGEST_GRADIENT

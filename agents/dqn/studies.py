@@ -1,12 +1,9 @@
 """A person's games, kept beside replay for good, as in DQfD."""
 
-from typing import Any
-
-import numpy as np
 import torch
 from torch import Tensor
 
-from agents.replay.ring import Batch, Observations, Replay
+from agents.replay.ring import Replay
 from core.profile.model import Profile
 from core.steps import Rows
 
@@ -16,25 +13,15 @@ _LEAST_SHARE, _MOST_SHARE = 0.1, 0.5  # of a batch, once it plays
 
 
 class Studies:
-    def __init__(self, profile: Profile, rows: Rows, seed: int) -> None:
-        self.replay = Replay(profile, len(rows), seed)
-        self.replay.add(rows)
-        updates = len(rows) * _SAMPLES_PER_STEP // profile.training.batch_size
+    def __init__(self, profile: Profile, rows: Rows, batch_size: int, seed: int) -> None:
+        self.replay = Replay.holding(profile, rows, seed)
+        updates = len(rows) * _SAMPLES_PER_STEP // batch_size
         self.updates = min(max(updates, _FEWEST_UPDATES), _MOST_UPDATES)
         """How many to make from these games alone."""
 
     def samples_among(self, batch_size: int, own_steps: int) -> int:
         share = len(self.replay) / (len(self.replay) + own_steps)
         return round(batch_size * min(max(share, _LEAST_SHARE), _MOST_SHARE))
-
-
-def joined(first: Any, second: Any) -> Any:
-    """Two batches as one, part by part."""
-    if isinstance(first, dict):
-        return {name: joined(part, second[name]) for name, part in first.items()}
-    if isinstance(first, Batch | Observations):
-        return type(first)(*map(joined, first, second))
-    return np.concatenate([first, second])
 
 
 def margin_loss(values: Tensor, action: Tensor, margin: float) -> Tensor:

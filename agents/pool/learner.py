@@ -11,6 +11,7 @@ from agents.agent_file import save_agent
 from agents.algorithms import ALGORITHMS
 from agents.plan import Plan, give_way
 from agents.pool.messages import LearnerReady, Pause, Save, Saved
+from agents.pool.threads import ThreadTuner
 from agents.pool.transport import StepChannel, WeightBoard
 from capture.errors import Problem
 from core.profile.model import Profile
@@ -20,7 +21,8 @@ from core.worker import Parent
 
 _REPORT_INTERVAL_S = 0.25
 _IDLE_S = 0.004
-_UPDATES_PER_PUBLISH = 16
+# Both must have passed: loading weights costs an actor as much as a step of all its copies.
+_UPDATES_PER_PUBLISH, _ROUNDS_PER_PUBLISH = 16, 8
 _STEPS_PER_TAKE = 64
 
 
@@ -39,7 +41,8 @@ class Trainer:
         self._until_steps = until_steps or sys.maxsize
         self._real_time = profile.source.real_time
         self._has_rollouts = bool(plan.rollout_steps)
-        self._updates = 0
+        self._steps_per_publish = _ROUNDS_PER_PUBLISH * plan.copies
+        self.updates = self._updates_to_publish = self._publish_at_steps = 0
 
     def step(self) -> bool:
         """False if there was nothing to do."""
@@ -47,14 +50,16 @@ class Trainer:
         # Left untaken, steps fill the channels, and that holds lock-step actors to our pace.
         if self._real_time or not self.learner.wants_update():
             took_steps = self.take_steps(_STEPS_PER_TAKE)
-        if not self.learner.wants_update():
+        if not (self.learner.wants_update() or (self.learner.has_spare_update and not took_steps)):
             return took_steps
         self.learner.update()
+        self.updates += 1
         if self.learner.studied_share == 1:  # until then, the actors measure random play
             ends_rollout = self._has_rollouts and not self.learner.wants_update()
-            if ends_rollout or self._updates % _UPDATES_PER_PUBLISH == 0:
+            self._updates_to_publish -= 1
+            is_due = self._updates_to_publish <= 0 and self.learner.steps >= self._publish_at_steps
+            if ends_rollout or is_due:
                 self.publish()
-            self._updates += 1
         return True
 
     def take_steps(self, most: int = sys.maxsize) -> bool:
@@ -67,12 +72,14 @@ class Trainer:
 
     def publish(self) -> None:
         self.board.publish(self.learner.acting_weights(), self.learner.steps)
+        self._updates_to_publish = _UPDATES_PER_PUBLISH
+        self._publish_at_steps = self.learner.steps + self._steps_per_publish
 
 
 def work(
     parent: Parent, run: Run, profile: Profile, plan: Plan, seed: int, channels: list[StepChannel]
 ) -> None:
-    torch.set_num_threads(plan.learner_threads)
+    threads = ThreadTuner(plan.learner_cores, torch.set_num_threads)
     if profile.source.real_time:
         give_way(19)  # the game and its actor must never wait for a core
     trainer = Trainer(profile, plan, seed, channels, run.settings().until_steps)
@@ -89,7 +96,7 @@ def work(
         trainer.publish()
     parent.send(LearnerReady(trainer.board, learning))
 
-    paused, wait_s, report_at = False, 0.0, 0.0
+    paused, wait_s, report_at, updated_at = False, 0.0, 0.0, time.monotonic()
     while True:
         for message in parent.receive(1 if paused else wait_s):
             match message:
@@ -98,8 +105,13 @@ def work(
                 case Save():
                     _save(trainer, run, profile, message)
                     parent.send(Saved(learner.report(), message))
+            updated_at = time.monotonic()
         if not paused:
+            updates = trainer.updates
             wait_s = 0 if trainer.step() else _IDLE_S
+            if trainer.updates > updates:
+                threads.note_update(time.monotonic() - updated_at)
+                updated_at = time.monotonic()
             if time.monotonic() >= report_at:
                 report_at = time.monotonic() + _REPORT_INTERVAL_S
                 parent.send(learner.report())

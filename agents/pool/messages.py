@@ -21,6 +21,7 @@ class Learning(NamedTuple):
     loss: float | None
     value: float | None
     studied_share: float
+    replay_capacity: int = 0
 
 
 class LearnerReady(NamedTuple):

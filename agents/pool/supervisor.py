@@ -77,7 +77,7 @@ class Supervisor:
             self._cleanup.callback(self._guard.close)
         status.warm_up_steps = plan.warm_up_steps
         status.telling_exploration = telling_exploration(profile.training, plan.copies)
-        status.replay_capacity, status.replay_mb = plan.replay_steps, plan.replay_mb
+        status.replay_mb = plan.replay_mb
         self._metrics.keep_actors(plan.actors)
         self._take_stock()
         channels = [StepChannel(row_type(profile), plan.channel_steps) for _ in range(plan.actors)]

@@ -76,7 +76,10 @@ class Tally:
         status = self.status
         status.device, status.steps = learning.device, learning.steps
         status.updates, status.replay_steps = learning.updates, learning.replay_steps
-        status.studied_share = learning.studied_share
+        status.studied_share, status.replay_capacity = (
+            learning.studied_share,
+            learning.replay_capacity,
+        )
         if learning.loss is not None and learning.value is not None:
             self._learning.append((learning.loss, learning.value))
 

@@ -19,7 +19,7 @@ def save_replay(replay: Replay, folder: Path, steps: int) -> None:
     folder.mkdir(exist_ok=True)
     chunks, oldest = _chunks(folder), steps - len(replay)
     saved = max([oldest, *(end for _, end in chunks)])
-    chunk_steps = max(_CHUNK_BYTES // replay.rows.itemsize, 1)
+    chunk_steps = max(_CHUNK_BYTES // replay.row_type.itemsize, 1)
     for start in range(saved, steps, chunk_steps):
         end = min(start + chunk_steps, steps)
         rows = replay.newest(end - start, skip=steps - end)
@@ -43,7 +43,7 @@ def load_replay(replay: Replay, folder: Path, steps: int, rescored_steps: int = 
             path.unlink()
             continue
         try:
-            rows = np.frombuffer(zstandard.decompress(path.read_bytes()), replay.rows.dtype)
+            rows = np.frombuffer(zstandard.decompress(path.read_bytes()), replay.row_type)
             rows = rows.reshape(end - start)
         except (zstandard.ZstdError, ValueError) as error:
             raise BadInput(f"{path} is damaged. Delete it to resume without its steps.") from error
@@ -56,7 +56,7 @@ def load_replay(replay: Replay, folder: Path, steps: int, rescored_steps: int = 
             rescorer.rescore(rows, rows["readings"])
         replay.add(rows)
         reached = end
-    return reward_size(np.concatenate(stored)[-replay.capacity :])
+    return reward_size(np.concatenate(stored)[-len(replay) :])
 
 
 def reward_size(rewards: NDArray[np.float32]) -> float:

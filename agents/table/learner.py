@@ -24,19 +24,19 @@ _STUDY_SAMPLES_PER_STEP = 16
 
 class TableLearner:
     studied_share = 1.0  # studying takes it only a moment
+    has_spare_update = False
 
     def __init__(self, profile: Profile, plan: Plan, seed: int) -> None:
         self._profile, self._settings, self._plan = profile, table_settings(profile), plan
         self._states = States(profile)
-        self.replay = Replay(profile, plan.replay_steps, seed)
+        self.replay = Replay(profile, plan.replay, seed)
         self._values = np.zeros((self._states.count, self._states.action_count), np.float32)
         self._visits = np.zeros(self._values.size, np.int64)
         self.steps = self._updates = 0
         self._recent: list[tuple[float, float]] = []
 
     def study(self, rows: Rows) -> None:
-        games = Replay(self._profile, len(rows))
-        games.add(rows)
+        games = Replay.holding(self._profile, rows)
         for _ in range(len(rows) * _STUDY_SAMPLES_PER_STEP // self._settings.batch_size):
             self._learn_from(games)
 
@@ -60,7 +60,8 @@ class TableLearner:
     def report(self) -> Learning:
         loss, value = np.mean(self._recent, axis=0).tolist() if self._recent else (None, None)
         self._recent.clear()
-        return Learning("CPU", self.steps, self._updates, len(self.replay), loss, value, 1)
+        stored, most = len(self.replay), self.replay.expected_steps
+        return Learning("CPU", self.steps, self._updates, stored, loss, value, 1, most)
 
     def save(self, folder: Path) -> None:
         save_replay(self.replay, folder / "replay", self.steps)
@@ -80,8 +81,12 @@ class TableLearner:
 
     def _learn_from(self, replay: Replay) -> None:
         batch = replay.sample(self._settings.batch_size)
-        onwards = self._values[self._states.numbers(*batch.next_obs)].max(axis=1)
-        cells = self._states.numbers(*batch.obs) * self._states.action_count + batch.action
+        state, next_state = (
+            self._states.numbers(replay.stacks(seen), seen.last_action)
+            for seen in (batch.obs, batch.next_obs)
+        )
+        onwards = self._values[next_state].max(axis=1)
+        cells = state * self._states.action_count + batch.action
         values = self._values.reshape(-1)
         errors = batch.reward + batch.discount * onwards - values[cells]
         self._recent.append((float(np.mean(errors**2)), float(values[cells].mean())))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import psutil
 
-from agents.plan import make_plan
+from agents.plan import ACTOR_MB, make_plan
 from capture.errors import BadInput
 from capture.program import ProgramSettings
 from capture.web.settings import WebSettings
@@ -13,7 +13,7 @@ from core.profile.model import Profile
 
 _MB = 1 << 20
 # Resident sizes, measured on Linux with the learner on the CPU. See docs/check.md.
-_SUPERVISOR_MB, _LEARNER_MB, _ACTOR_MB = 80, 380, 360
+_SUPERVISOR_MB, _LEARNER_MB = 80, 380
 _BROWSER_MB, _PAGE_MB = 300, 80
 
 
@@ -30,7 +30,7 @@ def memory_needed(profile: Profile) -> Memory:
     except BadInput as refusal:
         return Memory(refusal=str(refusal))
     total_mb = (
-        plan.replay_mb + plan.rollout_mb + _SUPERVISOR_MB + _LEARNER_MB + plan.actors * _ACTOR_MB
+        plan.replay_mb + plan.rollout_mb + _SUPERVISOR_MB + _LEARNER_MB + plan.actors * ACTOR_MB
     )
     if isinstance(profile.source, ProgramSettings):
         total_mb += plan.copies * _launched_mb()

@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from capture.errors import BadInput, Problem
+from core.starting import importing
 
 _FAILED, _BAD_INPUT = 1, 2
 _HELP = ["-h", "--help"]
@@ -48,7 +49,8 @@ def open_app(
 ) -> None:
     """Open the app. The word `open` may be left out."""
     _need_display()
-    from app.ui.application import run_app
+    with importing():
+        from app.ui.application import run_app
 
     run_app(target)
 

@@ -7,6 +7,7 @@ from agents.a3c.learner import A3cLearner
 from agents.a3c.policy import A3cPolicy
 from agents.a3c.rollout import Carry, Rollout
 from agents.plan import make_plan
+from agents.pool.solo import in_one_process, train
 from capture.errors import BadInput
 from core.policy import RandomPlay, Repeat
 from core.steps import Ending, Who, as_rows, row_type
@@ -16,11 +17,9 @@ from tests.support.probes import (
     DryingFountain,
     Fountain,
     Probe,
-    in_one_process,
     lit,
     probe_profile,
     steps_of,
-    train,
 )
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")

@@ -8,9 +8,10 @@ from agents.plan import make_plan
 from agents.pool.exams import Exams
 from agents.pool.messages import Examine
 from agents.pool.pulse import Pulse, limit_of
+from agents.pool.solo import in_one_process, train
 from agents.pool.tally import Tally
 from core.run.metrics import EvaluationRow, Metrics, Status
-from tests.support.probes import Cue, Fountain, in_one_process, lit, probe_profile, train
+from tests.support.probes import Cue, Fountain, lit, probe_profile
 from tests.support.runs import made_up_run
 
 

@@ -1,15 +1,21 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 import torch
 
+from agents.dqn.feed import Drawn
 from agents.dqn.learner import DqnLearner
-from agents.dqn.network import ViewEncoder
 from agents.exploration import exploration_rate
+from agents.perception import ViewEncoder
 from agents.plan import make_plan
+from agents.pool.solo import in_one_process, train
+from agents.replay.ring import Replay
 from capture.errors import BadInput
 from core.profile.storage import load_profile, overridden
 from core.profile.training import DqnSettings
-from tests.support.probes import Cue, Fountain, in_one_process, probe_profile, train
+from core.profile.views import View
+from tests.support.probes import Cue, Fountain, probe_profile
 
 
 def restored(profile, folder):
@@ -19,8 +25,8 @@ def restored(profile, folder):
 
 
 def after_learning(learner, batch):
-    for _ in range(5):
-        errors = learner.learn_from(batch).cpu().numpy()
+    for _ in range(8):
+        errors = learner.learn_from([Drawn(learner.replay, batch)]).cpu().numpy()
     return errors, np.concatenate([part.ravel() for part in learner.weights().values()])
 
 
@@ -50,6 +56,26 @@ def test_the_gpu_updates_as_the_cpu_does(saved, tmp_path):
         assert gpu == pytest.approx(cpu, abs=0.02)
 
 
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+def test_short_of_gpu_memory_it_shrinks_its_plan_says_so_and_goes_on():
+    large = ["views.Court.width=256", "views.Court.height=256", "views.Court.stack=4"]
+    profile = overridden(load_profile("bounce"), [*large, "training.batch_size=1024"])
+    learner = DqnLearner(profile, make_plan(profile), 0)
+    learner.add(np.zeros(100, learner.replay.row_type))
+    assert "Short" not in learner.report().device
+    torch.cuda.empty_cache()
+    allowed = torch.cuda.memory_reserved() + 2**28
+    torch.cuda.set_per_process_memory_fraction(allowed / torch.cuda.mem_get_info()[1])
+    try:
+        for _ in range(12):
+            learner.update()
+    finally:
+        torch.cuda.set_per_process_memory_fraction(1.0)
+    report = learner.report()
+    assert "Short of GPU memory" in report.device and "batches are of" in report.device
+    assert report.updates == 12 and report.loss is not None
+
+
 def test_lock_step_actors_wait_and_the_samples_keep_their_ratio(use_probe):
     use_probe(Fountain)
     with in_one_process(probe_profile()) as (actor, trainer):
@@ -64,7 +90,7 @@ def test_lock_step_actors_wait_and_the_samples_keep_their_ratio(use_probe):
 )
 def test_every_corner_of_any_view_reaches_the_network(height, width):
     torch.manual_seed(0)
-    encoder = ViewEncoder(1, height, width, convolves=True)
+    encoder = ViewEncoder(View(box="box", width=width, height=height, stack=1), convolves=True)
     stacks = torch.zeros(5, 1, height, width, dtype=torch.uint8)
     for index, (row, column) in enumerate([(0, 0), (0, -1), (-1, 0), (-1, -1)], start=1):
         stacks[index, 0, row, column] = 255
@@ -82,7 +108,10 @@ def test_many_copies_explore_by_a_ladder_and_one_by_a_schedule():
 
 def test_replay_stays_within_its_budget_and_an_impossible_one_is_refused():
     profile = overridden(load_profile("bounce"), ["training.replay_mb=20"])
-    replay = DqnLearner(profile, make_plan(profile), 0).replay
-    assert 0.95 * 20 * 2**20 < replay.rows.nbytes < 20 * 2**20
+    tracemalloc.start()
+    replay = Replay(profile, make_plan(profile).replay)
+    allocated, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert 0.95 * 20 * 2**20 < allocated < 1.01 * 20 * 2**20 and not len(replay)
     with pytest.raises(BadInput, match="are free"):
         make_plan(overridden(profile, ["training.replay_mb=100000000"]))

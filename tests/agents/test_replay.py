@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from agents.replay.files import load_replay, save_replay
 from agents.replay.priorities import Priorities
-from agents.replay.ring import Replay
+from agents.replay.ring import Replay, ReplaySize
 from capture.errors import BadInput
 from core.profile.storage import load_profile, overridden
 from core.steps import Ending, row_type
@@ -16,7 +16,7 @@ DISCOUNT = 0.9
 
 
 def small_profile(stack=3, n_step=3):
-    view = ["views.Court.width=4", "views.Court.height=4", f"views.Court.stack={stack}"]
+    view = ["views.Court.width=16", "views.Court.height=4", f"views.Court.stack={stack}"]
     training = [f"training.n_step={n_step}", f"training.discount={DISCOUNT}"]
     return overridden(load_profile("bounce"), view + training)
 
@@ -28,7 +28,7 @@ def play(profile, seed, count):
     episodes, current = [], {}
     for number, row in enumerate(rows):
         copy = row["copy"] = chance.integers(3)
-        row["frames"]["Court"] = chance.integers(256, size=(1, 4, 4))
+        row["frames"]["Court"] = chance.integers(4, size=(1, 4, 1))  # so that lines recur
         if copy not in current or chance.random() < 0.05:  # some are interrupted
             row["first"] = True
             episodes.append(current.setdefault(copy, []) if copy not in current else [])
@@ -43,7 +43,7 @@ def play(profile, seed, count):
     return rows, episodes
 
 
-def naive_transitions(rows, episodes, capacity, stack, n_step):
+def naive_transitions(rows, episodes, capacity, kept, stack, n_step):
     def seen(episode, at):
         numbers = [episode[max(at - back, 0)] for back in reversed(range(stack))]
         return numbers, np.concatenate([rows[number]["frames"]["Court"] for number in numbers])
@@ -51,7 +51,7 @@ def naive_transitions(rows, episodes, capacity, stack, n_step):
     for episode in episodes:
         for at in range(len(episode) - 1):
             numbers, obs = seen(episode, at)
-            if min(numbers) < len(rows) - capacity:
+            if min(numbers) < len(rows) - kept:
                 continue
             ahead = episode[at + 1 : at + 1 + n_step]
             while rows[ahead[:-1]]["life_lost"].any():
@@ -73,18 +73,21 @@ def naive_transitions(rows, episodes, capacity, stack, n_step):
 @given(
     seed=st.integers(0, 10**6),
     capacity=st.integers(5, 80),
+    new_frames=st.integers(1, 100),
     chunk=st.integers(1, 100),
     stack=st.integers(1, 4),
     n_step=st.integers(1, 5),
 )
-def test_it_samples_exactly_the_twins_transitions(seed, capacity, chunk, stack, n_step):
+def test_it_samples_exactly_the_twins_transitions(seed, capacity, new_frames, chunk, stack, n_step):
     profile = small_profile(stack, n_step)
     rows, episodes = play(profile, seed, 150)
-    replay = Replay(profile, capacity)
+    replay = Replay(profile, ReplaySize(capacity, min(capacity, new_frames)))
     for start in range(0, len(rows), chunk):
         replay.add(rows[start : start + chunk])
 
-    expected = dict(naive_transitions(rows, episodes, capacity, stack, n_step))
+    assert replay.newest(len(replay)).tobytes() == rows[-len(replay) :].tobytes()
+    assert len(replay) >= min(capacity, new_frames // 2)
+    expected = dict(naive_transitions(rows, episodes, capacity, len(replay), stack, n_step))
     assert replay.can_sample == bool(expected)
     if not expected:
         return
@@ -92,8 +95,8 @@ def test_it_samples_exactly_the_twins_transitions(seed, capacity, chunk, stack, 
     assert set(batch.slots) == set(expected)
     for slot, index in zip(*np.unique(batch.slots, return_index=True), strict=True):
         twin = expected[slot]
-        assert np.array_equal(batch.obs.views["Court"][index], twin["obs"])
-        assert np.array_equal(batch.next_obs.views["Court"][index], twin["next_obs"])
+        assert np.array_equal(replay.stacks(batch.obs)["Court"][index], twin["obs"])
+        assert np.array_equal(replay.stacks(batch.next_obs)["Court"][index], twin["next_obs"])
         assert batch.obs.last_action[index] == twin["last_action"]
         assert batch.action[index] == twin["action"]
         assert batch.reward[index] == pytest.approx(twin["reward"], abs=1e-5)
@@ -116,7 +119,7 @@ def test_the_tree_finds_what_a_running_sum_finds(seed, capacity):
 
 def test_surprising_steps_are_sampled_more_and_weigh_less():
     profile = small_profile()
-    replay = Replay(profile, 100)
+    replay = Replay(profile, ReplaySize(100, 100))
     replay.add(play(profile, 0, 100)[0])
     slots = np.unique(replay.sample(1000).slots)
     replay.reprioritise(slots, np.where(slots == slots[0], 16, 1).astype(np.float32))
@@ -126,19 +129,48 @@ def test_surprising_steps_are_sampled_more_and_weigh_less():
     assert batch.weight[surprising][0] < batch.weight[plain][0]
 
 
+def test_a_game_that_repeats_itself_fits_many_more_steps_than_one_that_never_does():
+    profile = overridden(load_profile("bounce"), ["views.Court.width=84", "views.Court.height=84"])
+    rows, held = np.zeros(3000, row_type(profile)), {}
+    frames, chance = rows["frames"]["Court"], np.random.default_rng(0)
+    for game, lines in ("repeats", 500), ("never", frames.size // 84):
+        pixels = chance.integers(256, size=(lines, 84), dtype="u1")
+        frames[:] = np.resize(pixels, frames.shape)
+        replay = Replay(profile, ReplaySize.within(profile, 2**21))
+        replay.add(rows[:100])
+        expected = replay.expected_steps
+        replay.add(rows[100:])
+        assert replay.newest(50).tobytes() == rows[-50:].tobytes()
+        assert len(replay) == pytest.approx(expected, rel=0.2)
+        held[game] = len(replay)
+    assert held["repeats"] > 2000 and held["never"] > 0.4 * 2**21 / rows.itemsize
+
+
+def test_late_errors_do_not_bring_back_forgotten_steps():
+    profile = small_profile()
+    rows, _ = play(profile, 0, 150)
+    replay = Replay(profile, ReplaySize(100, 100))
+    replay.add(rows[:100])
+    late = replay.sample(1000).slots
+    replay.add(rows[100:])
+    learnable = set(replay.sample(5000).slots)
+    replay.reprioritise(late, np.ones(len(late), np.float32))
+    assert set(replay.sample(5000).slots) == learnable
+
+
 def test_saved_chunks_come_back_whole_and_forgotten_ones_are_deleted(tmp_path):
     profile = small_profile()
     rows, _ = play(profile, 1, 300)
-    replay = Replay(profile, 100)
+    replay = Replay(profile, ReplaySize(100, 100))
     for start in range(0, 300, 60):
         replay.add(rows[start : start + 60])
         save_replay(replay, tmp_path, replay.added)
     assert sorted(path.stem for path in tmp_path.iterdir()) == ["180-240", "240-300"]
 
-    loaded = Replay(profile, 100)
+    loaded = Replay(profile, ReplaySize(100, 100))
     load_replay(loaded, tmp_path, 300)
     assert loaded.newest(100).tobytes() == rows[200:].tobytes()
 
     (tmp_path / "240-300.zst").write_bytes(b"torn")
     with pytest.raises(BadInput, match="240-300"):
-        load_replay(Replay(profile, 100), tmp_path, 300)
+        load_replay(Replay(profile, ReplaySize(100, 100)), tmp_path, 300)

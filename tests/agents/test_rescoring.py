@@ -6,20 +6,13 @@ import pytest
 from agents.algorithms import ALGORITHMS
 from agents.exploration import exploration_rate
 from agents.plan import make_plan
+from agents.pool.solo import in_one_process, train
 from core.policy import Observation, RandomPlay
 from core.profile.storage import load_profile
 from core.profile.training import DqnSettings
 from core.rescoring import Rescorer
 from core.steps import as_rows, row_type
-from tests.support.probes import (
-    Cue,
-    in_one_process,
-    lit,
-    probe_profile,
-    steps_of,
-    table_profile,
-    train,
-)
+from tests.support.probes import Cue, lit, probe_profile, steps_of, table_profile
 
 
 @pytest.mark.parametrize("make", [probe_profile, table_profile])
@@ -33,7 +26,7 @@ def test_the_opposite_reward_is_learned_without_playing_a_step(use_probe, tmp_pa
     algorithm = ALGORITHMS[other.training.kind]
     learner, policy = algorithm.learner(other, make_plan(other), 0), algorithm.policy(other, 0)
     learner.restore(tmp_path, rescored_steps=trainer.learner.steps)
-    old, new = (one.replay.rows["reward"] for one in (trainer.learner, learner))
+    old, new = (one.replay.rewards for one in (trainer.learner, learner))
     assert old.any() and np.array_equal(new, -500 * old)
 
     for _ in range(500):

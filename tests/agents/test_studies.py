@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from agents.dqn.policy import DqnPolicy
+from agents.pool.solo import in_one_process, train
 from app.new_runs import create_run
 from app.play.recorder import Recorder
 from app.setup.draft import Draft
@@ -14,7 +15,7 @@ from core.policy import Choice, Repeat
 from core.recordings import own_scores, recordings_in
 from core.run.folder import RunSettings
 from core.steps import Who
-from tests.support.probes import Probe, in_one_process, probe_profile, steps_of, train
+from tests.support.probes import Probe, probe_profile, steps_of
 
 
 class Lock(Probe):

@@ -96,7 +96,7 @@ def test_variants_with_another_algorithm_stay_trainable_after_a_situation_is_add
     mania = edits.with_situation(load_profile("mania"))
     assert (
         make_plan(mania.variant(None)).rollout_steps
-        and make_plan(mania.variant("Table")).replay_steps
+        and make_plan(mania.variant("Table")).replay.steps
     )
 
 

@@ -1,20 +1,15 @@
 """Tiny games whose true values are known, learned from pixels by the real actor and learner."""
 
 import random
-from contextlib import contextmanager
 
 import numpy as np
 
 from agents.algorithms import ALGORITHMS
-from agents.plan import make_plan
-from agents.pool.actor import Actor
-from agents.pool.learner import Trainer
-from agents.pool.transport import StepChannel
+from agents.pool.solo import in_one_process, train
 from capture.crops import cut
 from core.engine import Engine
 from core.policy import Observation
 from core.profile.model import Profile
-from core.steps import row_type
 
 STEP_MS = 17
 
@@ -133,27 +128,6 @@ def table_profile(prize=1, **changes):
 def steps_of(profile, policy, count, copies=1):
     with Engine(profile, copies, seed=0) as engine:
         return [step for _ in range(count) for step in engine.step(policy)]
-
-
-@contextmanager
-def in_one_process(profile, seed=0):
-    plan = make_plan(profile, actors=1)
-    channel = StepChannel(row_type(profile), plan.channel_steps)
-    trainer = Trainer(profile, plan, seed, [channel])
-    try:
-        with Engine(profile, plan.copies_per_actor, seed) as engine:
-            actor = Actor(engine, plan, 0, seed, channel)
-            actor.board = trainer.board
-            yield actor, trainer
-    finally:
-        channel.block.destroy()
-        trainer.board.destroy()
-
-
-def train(actor, trainer, steps):
-    while trainer.learner.steps < steps:
-        if not trainer.step():
-            actor.step()
 
 
 def learned_values(profile, steps=2000):

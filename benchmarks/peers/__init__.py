@@ -1,0 +1,1 @@
+"""What users would pick instead. These import nothing of the app."""

@@ -1,0 +1,94 @@
+"""The time from a command to an agent that reaches a score."""
+
+import math
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from agents.agent_file import open_agent
+from agents.algorithms import load_policy
+from app.new_runs import create_run
+from benchmarks.peers.race import looks
+from benchmarks.speed.bench import Bench
+from benchmarks.speed.judge import Judge
+from capture.companion import module_command
+from core.profile.model import Profile
+from core.run.folder import RunSettings
+from core.run.metrics import Metrics, Status
+
+Result = dict[str, float]
+
+_OUR_LIMIT_S = 600
+_POLL_S = 0.05
+
+
+def dino(bench: Bench) -> None:
+    page = bench.dino_page()
+    script = partial(bench.peers.run, "dino", page, within=("xvfb-run", "--auto-servernum"))
+    _race(bench, "dino", 300, {"the usual script": script}, multiple=10)
+
+
+def frogger(bench: Bench) -> None:
+    peers = {name: partial(bench.peers.run, "frogger", name.lower()) for name in ("DQN", "PPO")}
+    _race(bench, "frogger", 25, dict(peers), multiple=5)
+
+
+def _race(
+    bench: Bench, game: str, goal: float, peers: dict[str, Callable[..., Result]], multiple: float
+) -> None:
+    """A peer is stopped at that multiple of our time."""
+
+    def median_s(side: str, run: Callable[..., Result], limit_s: float) -> float:
+        results = (
+            bench.once(f"{game}, {side}, seed {seed}", run, seed, goal, limit_s)
+            for seed in bench.seeds
+        )
+        return statistics.median(r["seconds"] if r["mean"] >= goal else math.inf for r in results)
+
+    ours_s = median_s("ours", partial(seconds_to_goal, bench.profile(game)), _OUR_LIMIT_S)
+    print(f"{game}, to a mean of {goal}: ours {ours_s:.0f} s")
+    limit_s = (2 if bench.quick else multiple) * min(ours_s, _OUR_LIMIT_S)
+    for name, run in peers.items():
+        theirs_s = median_s(name, run, limit_s)
+        over, theirs_s = "over " * math.isinf(theirs_s), min(theirs_s, limit_s)
+        print(f"{game}, {name}: {over}{theirs_s:.0f} s, {over}{theirs_s / ours_s:.1f}× ours")
+
+
+def seconds_to_goal(profile: Profile, seed: int, goal: float, limit_s: float) -> Result:
+    with tempfile.TemporaryDirectory() as folder, Judge(profile, goal) as judge:
+        run = create_run(profile, RunSettings(seed=seed), Path(folder))
+        began_s = time.monotonic()
+        command = module_command("app", "train", "--resume", folder)
+        with Metrics(run) as metrics, subprocess.Popen(command, stderr=subprocess.DEVNULL) as child:
+
+            def wait_for(is_there: Callable[[Status], bool]) -> Status:
+                while not is_there(status := metrics.stored_status()):
+                    assert child.poll() is None, status.message
+                    time.sleep(_POLL_S)
+                return status
+
+            try:
+                status = wait_for(lambda now: now.active_seconds > 0)
+                start_s = time.monotonic() - began_s - status.active_seconds
+                for due_s in looks(limit_s):
+                    time.sleep(max(due_s - start_s - status.active_seconds, 0))
+                    if not (status := metrics.stored_status()).updates:
+                        continue
+                    metrics.request("pause")
+                    status = wait_for(
+                        lambda now: now.state == "paused" and now.steps == now.saved_steps
+                    )
+                    seconds, agent = start_s + status.active_seconds, open_agent(run.latest_agent)
+                    mean = judge.mean(
+                        load_policy(agent), f"{seconds:.0f} s, {status.steps:,} steps"
+                    )
+                    if mean >= goal:
+                        break
+                    metrics.request("resume")
+            finally:
+                child.terminate()
+    return {"seconds": seconds, "steps": status.steps, "mean": mean}
