@@ -32,25 +32,24 @@ def _on_a_display(runs: int) -> float:
         return float(subprocess.check_output(command, env=os.environ | {"PIXELPUPIL_HOME": home}))
 
 
-def _start_s() -> float:
-    with mss.MSS() as screen:
+def _start_s(screen: mss.MSS) -> float:
+    def is_painted() -> bool:
+        return len(np.unique(np.asarray(screen.grab(_CORNER))[..., 1])) > _SHADES_OF_LETTERING
 
-        def is_painted() -> bool:
-            return len(np.unique(np.asarray(screen.grab(_CORNER))[..., 1])) > _SHADES_OF_LETTERING
-
-        while is_painted():
+    while is_painted():
+        time.sleep(0.02)
+    began_s = time.perf_counter()
+    with subprocess.Popen(module_command("app"), stderr=subprocess.DEVNULL) as app:
+        while not is_painted():
+            assert app.poll() is None
             time.sleep(0.02)
-        began_s = time.perf_counter()
-        with subprocess.Popen(module_command("app")) as app:
-            while not is_painted():
-                assert app.poll() is None
-                time.sleep(0.02)
-            app.terminate()
-            return time.perf_counter() - began_s
+        app.terminate()
+        return time.perf_counter() - began_s
 
 
 if __name__ == "__main__":
     profile = load_profile("bounce")
     for _ in range(int(sys.argv[1])):
         Run.create(profile, RunSettings())
-    print(statistics.median(_start_s() for _ in range(_STARTS)))
+    with mss.MSS() as display:
+        print(statistics.median(_start_s(display) for _ in range(_STARTS)))
