@@ -34,9 +34,7 @@ def save_checkpoint(
     save_bytes(path, save(tensors, notes))
 
 
-def load_checkpoint(
-    path: Path, networks: Mapping[str, nn.Module], adam: Adam
-) -> dict[str, str]:
+def load_checkpoint(path: Path, networks: Mapping[str, nn.Module], adam: Adam) -> dict[str, str]:
     """Gives its notes."""
     parts: dict[str, dict[str, Tensor]] = {}
     with safe_open(path, "pt") as file:

@@ -1,24 +1,20 @@
 """Steps that Dino needs to reach a mean of 300, with and without ten games of a scripted player.
 
-python benchmarks/own_play.py PAGE [with|without|both] [SEED...]
+python -m benchmarks.own_play PAGE [with|without|both] [SEED...]
 
 A training is paused at regular steps, and its newest agent plays 20 games.
 """
 
-import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from agents.agent_file import open_agent
-from agents.algorithms import load_policy
 from app.new_runs import create_run
 from app.play.recorder import Recorder
-from capture.companion import module_command
+from benchmarks.training import Training
 from capture.web.source import WebSource
 from core.engine import Engine
 from core.evaluation import Summary, play_games, play_steps
@@ -28,7 +24,7 @@ from core.profile.storage import load_profile, overridden
 from core.profile.trust import trust
 from core.recordings import own_scores, recordings_in
 from core.run.folder import RunSettings
-from core.run.metrics import Metrics
+from core.run.metrics import Status
 from core.steps import Who
 
 GOAL = 300
@@ -75,32 +71,21 @@ def record(profile: Profile, folder: Path, seed: int) -> None:
 def steps_to_goal(profile: Profile, folder: Path, seed: int, games: Path | None) -> int:
     settings = RunSettings(seed=seed, own_games=games)
     run = create_run(profile, settings, folder, studies=games is not None)
-    command = module_command("app", "train", "--resume", str(folder))
-    with (
-        Metrics(run) as metrics,
-        Engine(profile, JUDGED_GAMES // 2) as judge,
-        subprocess.Popen(command, stderr=subprocess.DEVNULL) as training,
-    ):
-        try:
-            for due in range(STEPS_BETWEEN_LOOKS, MOST_STEPS + 1, STEPS_BETWEEN_LOOKS):
-                while (status := metrics.stored_status()).steps < due:
-                    assert training.poll() is None, status.message
-                    time.sleep(0.05)
-                metrics.request("pause")
-                while metrics.stored_status().saved_steps < due:
-                    time.sleep(0.05)
-                agent = open_agent(Path(shutil.copy(run.latest_agent, folder / "judged")))
+    with Engine(profile, JUDGED_GAMES // 2) as judge, Training(run) as training:
+        for due in range(STEPS_BETWEEN_LOOKS, MOST_STEPS + 1, STEPS_BETWEEN_LOOKS):
+            training.wait_for(partial(_has_played, due))
+            with training.paused() as (status, policy):
                 for stream in judge.streams:
                     stream.restart(1000 + stream.copy)
-                mean = Summary.of(play_games(judge, load_policy(agent), JUDGED_GAMES)).mean
-                steps, seconds = agent.record.steps, status.active_seconds
-                print(f"  {steps:,} steps, {seconds:.0f} s: {mean:.0f}", flush=True)
-                if mean >= GOAL:
-                    break
-                metrics.request("resume")
-        finally:
-            training.terminate()
-    return steps
+                mean = Summary.of(play_games(judge, policy, JUDGED_GAMES)).mean
+            print(f"  {status.steps:,} steps, {status.active_seconds:.0f} s: {mean:.0f}")
+            if mean >= GOAL:
+                break
+    return status.steps
+
+
+def _has_played(steps: int, status: Status) -> bool:
+    return status.steps >= steps
 
 
 def main(page: str, which: str = "both", *seeds: str) -> None:

@@ -1,6 +1,5 @@
 """Small inputs beside large ones: ten times the size is to cost at most about ten times as much."""
 
-import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -13,13 +12,12 @@ from agents.replay.files import load_replay, save_replay
 from agents.replay.ring import Replay
 from app.new_runs import create_run
 from benchmarks.speed.bench import Bench
-from capture.companion import module_command
+from benchmarks.training import Training
 from core.engine import Engine
 from core.policy import RandomPlay, Repeat
 from core.profile.model import Profile
 from core.profile.storage import load_profile
 from core.run.folder import RunSettings
-from core.run.metrics import Metrics
 from core.steps import Rows, as_rows, row_type
 
 _BUSY_TERMINAL = "xterm -e sh -c 'while sleep 0.05; do od -w240 -N4000 /dev/urandom; done'"
@@ -40,8 +38,12 @@ def measure(bench: Bench) -> None:
 def boxed_terminal(width: int, height: int, boxes: int) -> Profile:
     """A view of the whole window, and readings of colour and motion on a hundredth of it each."""
     size = {"width": width // 10, "height": height // 10}
-    places = {f"Box {n}": {"x": n % 5 * width // 5, "y": n // 5 * height // 5} for n in range(1, boxes)}
-    readings = {name: {"kind": ("colour", "motion")[n % 2], "box": name} for n, name in enumerate(places)}
+    places = {
+        f"Box {n}": {"x": n % 5 * width // 5, "y": n // 5 * height // 5} for n in range(1, boxes)
+    }
+    readings = {
+        name: {"kind": ("colour", "motion")[n % 2], "box": name} for n, name in enumerate(places)
+    }
     whole = {"x": 0, "y": 0, "width": width, "height": height}
     return Profile.model_validate(
         {
@@ -69,14 +71,12 @@ def _step_ms(profile: Profile, steps: int = 50) -> float:
 def _training(actors: int) -> dict[str, int]:
     with tempfile.TemporaryDirectory() as folder:
         run = create_run(load_profile("bounce"), RunSettings(seed=1, actors=actors), Path(folder))
-        command = module_command("app", "train", "--resume", folder)
-        with Metrics(run) as metrics, subprocess.Popen(command, stderr=subprocess.DEVNULL) as child:
-            while (first := metrics.stored_status()).updates < 100:
-                time.sleep(0.2)
-            time.sleep(_TRAINING_S)
-            last, parent = metrics.stored_status(), psutil.Process(child.pid)
+        with Training(run) as training:
+            first = training.wait_for(lambda now: now.updates >= 100)
+            until_s = first.active_seconds + _TRAINING_S
+            last = training.wait_for(lambda now: now.active_seconds >= until_s)
+            parent = psutil.Process(training.process.pid)
             used = sum(one.memory_full_info().pss for one in (parent, *parent.children(True)))
-            child.terminate()
     return {"steps a second": (last.steps - first.steps) // _TRAINING_S, "MB": used >> 20}
 
 
@@ -87,7 +87,10 @@ def _replay(steps: int) -> dict[str, float]:
 
     def lap(name: str, scale: float = 1) -> None:
         nonlocal began_s
-        figures[name], began_s = round((time.perf_counter() - began_s) * scale, 2), time.perf_counter()
+        figures[name], began_s = (
+            round((time.perf_counter() - began_s) * scale, 2),
+            time.perf_counter(),
+        )
 
     while replay.added < steps:
         replay.add(played[replay.added % len(played) :][:64])
