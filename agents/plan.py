@@ -22,6 +22,7 @@ _SMALLEST_REPLAY_STEPS = 500
 ACTOR_MB = 360  # see docs/check.md
 _MOST_ACTORS = 12
 _LOCK_STEP_COPIES = 16
+_TABS_PER_ACTOR = 4  # more play no faster, and each takes a second to open
 _CHANNEL_STEPS = 256
 _ROLLOUT_COPIES = 64
 _ROLLOUT_STEPS_PER_COPY = 16
@@ -95,8 +96,8 @@ def make_plan(profile: Profile, actors: int | None = None, machine_share: float 
         affordable = _free_mb() // (4 * ACTOR_MB if source.in_process else 8 * ACTOR_MB)
         actors = actors or max(min(cores - max(cores // 4, 1), affordable, _MOST_ACTORS), 2)
         # A rollout from few copies shows too little of the game.
-        copies = _ROLLOUT_COPIES if is_a3c and source.in_process else _LOCK_STEP_COPIES
-        copies_per_actor = max(copies // actors, 8)
+        copies = _ROLLOUT_COPIES if is_a3c else _LOCK_STEP_COPIES
+        copies_per_actor = max(copies // actors, 8) if source.in_process else _TABS_PER_ACTOR
     check_copies(profile, actors * copies_per_actor)
     channel_steps = max(2 * copies_per_actor * profile.lane_count, _CHANNEL_STEPS)
     learner_cores = max(cores - actors, 1) if source.real_time else max(cores // 2, 1)

@@ -5,8 +5,9 @@ import atexit
 import os
 import shutil
 import threading
-from collections.abc import Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 from playwright.async_api import Browser, Error, Playwright, async_playwright
@@ -25,6 +26,8 @@ _OPTIONS = [
     "--disable-audio-output",
     "--enable-unsafe-swiftshader",
 ]
+# Each copy's unseen window would load these pages, which costs more than most games do.
+_ADDRESS_BAR = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
 
 
 class SharedBrowser:
@@ -82,10 +85,18 @@ async def _launch(playwright: Playwright) -> Browser:
     advice = "Browser games need Chrome, Edge or Chromium. Install one of them."
     for choice in choices:
         try:
-            return await playwright.chromium.launch(
-                **choice, args=_OPTIONS, chromium_sandbox=not is_root, handle_sigint=False
-            )
+            options = choice | {"chromium_sandbox": not is_root, "handle_sigint": False}
+            return await _without_address_bars(partial(playwright.chromium.launch, **options))
         except Error as error:
             if "is not found" not in error.message:
                 advice = f"The browser would not start: {error.message[:600]}"
     raise Problem(advice)
+
+
+async def _without_address_bars(launch: Callable[..., Awaitable[Browser]]) -> Browser:
+    """A list of ours would replace Playwright's, so a first launch tells us what that holds."""
+    async with await launch(args=["--enable-automation"]) as first:
+        line = await first.new_browser_cdp_session()
+        words = (await line.send("Browser.getBrowserCommandLine"))["arguments"]
+    lists = [f"{word},{_ADDRESS_BAR}" for word in words if word.startswith("--disable-features=")]
+    return await launch(args=_OPTIONS + lists)
