@@ -33,7 +33,7 @@ _HAS_AFFINITY = hasattr(psutil.Process, "cpu_affinity")  # all but macOS
 
 
 class Pace(NamedTuple):
-    """The scarcer a source's steps are, the more each is used."""
+    """The scarcer a source's steps are, the more each is used. docs/performance.md has trials."""
 
     samples_per_step: float  # a lock-step game waits for these
     most_samples_per_step: float  # if the learner has a GPU, or cores that no game needs
@@ -41,9 +41,9 @@ class Pace(NamedTuple):
     shift_px: int
 
 
-REAL_TIME = Pace(64, 64, 600, 2)
-IN_PROCESS = Pace(2, 2, 3200, 0)
-IN_A_BROWSER = Pace(8, 8, 1600, 0)
+REAL_TIME = Pace(32, 32, 600, 2)
+IN_PROCESS = Pace(2, 16, 3200, 0)
+IN_A_BROWSER = Pace(8, 16, 1600, 0)
 
 
 class Plan(NamedTuple):

@@ -1,7 +1,6 @@
 """The networks of a DQN, and the gradient step that moves them."""
 
 import copy
-import os
 from collections.abc import Sequence
 
 import torch
@@ -15,7 +14,6 @@ from agents.perception import Shift
 from core.profile.model import Profile
 
 _LARGEST_GRADIENT = 10.0
-DOUBLE = os.environ.get("X_DOUBLE", "1") == "1"
 
 
 class Descent:
@@ -43,12 +41,7 @@ class Descent:
         kind, bfloat16 = self._device.torch.type, self._device.bfloat16
         with torch.autocast(kind, torch.bfloat16, bfloat16, cache_enabled=False):
             with torch.no_grad():
-                next_values = self._target(stacks[views:], next_last_action)
-                if DOUBLE:
-                    best = self.online(stacks[views:], next_last_action).argmax(dim=1, keepdim=True)
-                    next_value = next_values.gather(1, best).squeeze(1)
-                else:
-                    next_value = next_values.amax(dim=1)
+                next_value = self._target(stacks[views:], next_last_action).amax(dim=1)
             values = self.online(stacks[:views], last_action, shift)
         value = values.gather(1, action[:, None]).squeeze(1)
         with torch.no_grad():

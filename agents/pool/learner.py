@@ -46,12 +46,13 @@ class Trainer:
 
     def step(self) -> bool:
         """False if there was nothing to do."""
-        took_steps = False
+        taken = 0
         # Left untaken, steps fill the channels, and that holds lock-step actors to our pace.
         if self._real_time or not self.learner.wants_update():
-            took_steps = self.take_steps(_STEPS_PER_TAKE)
-        if not (self.learner.wants_update() or (self.learner.has_spare_update and not took_steps)):
-            return took_steps
+            taken = self.take_steps(_STEPS_PER_TAKE)
+        has_caught_up = taken < _STEPS_PER_TAKE
+        if not (self.learner.wants_update() or (self.learner.has_spare_update and has_caught_up)):
+            return taken > 0
         self.learner.update()
         self.updates += 1
         if self.learner.studied_share == 1:  # until then, the actors measure random play
@@ -62,13 +63,15 @@ class Trainer:
                 self.publish()
         return True
 
-    def take_steps(self, most: int = sys.maxsize) -> bool:
-        before = self.learner.steps
+    def take_steps(self, most: int = sys.maxsize) -> int:
+        """Gives the most that one actor had waiting."""
+        parts, left = [], max(self._until_steps - self.learner.steps, 0)
         for channel in self._channels:
-            wanted = max(min(most, self._until_steps - self.learner.steps), 0)
-            if len(rows := channel.take(wanted)):
-                self.learner.add(rows)
-        return self.learner.steps > before
+            parts.append(channel.take(min(most, left)))
+            left -= len(parts[-1])
+        if longest := max(map(len, parts)):
+            self.learner.add(np.concatenate(parts))  # at once, as each call has its own cost
+        return longest
 
     def publish(self) -> None:
         self.board.publish(self.learner.acting_weights(), self.learner.steps)

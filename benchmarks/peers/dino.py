@@ -4,6 +4,7 @@ mss grabs the screen, pytesseract looks for "GAME OVER", keys are pressed, and D
 The page's own score only judges it.
 """
 
+import os
 import shutil
 import statistics
 import sys
@@ -81,7 +82,8 @@ class Quiet(SimpleHTTPRequestHandler):
 
 
 def race(dino: Dino, seed: int, goal: float, limit_s: float) -> None:
-    torch.set_num_threads(1)  # the browser and Tesseract need the other core
+    torch.set_num_threads(1)
+    os.environ["OMP_THREAD_LIMIT"] = "1"  # Tesseract is quicker so, on a small picture
     game = FrameStackObservation(dino, 4)
     model = DQN(
         "CnnPolicy", game, 1e-4, buffer_size=50_000, learning_starts=500, train_freq=1,
@@ -115,7 +117,7 @@ def main(page_path: str, seed: str, goal: str, limit_s: str) -> None:
         window = [f"--app={address}", "--window-position=0,0", "--window-size=710,330"]
         browser = playwright.chromium.launch_persistent_context(
             "", executable_path=shutil.which("chromium"), headless=False, no_viewport=True,
-            args=[*window, "--disable-gpu"],
+            args=[*window, "--disable-gpu", "--test-type"],  # the last hides a banner
         )  # fmt: skip
         browser.pages[0].wait_for_selector("canvas")
         pointer = mouse.Controller()

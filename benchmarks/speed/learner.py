@@ -1,6 +1,7 @@
 """Samples a second through the learner, replay included. Needs no display, Qt or OCR."""
 
 import json
+import statistics
 import time
 
 import numpy as np
@@ -22,7 +23,7 @@ _CASES = [(96, 24, 2, 64), (84, 84, 4, 32), (84, 84, 4, 512)]
 
 
 def measure(bench: Bench) -> None:
-    device, seconds = "cuda" if torch.cuda.is_available() else "cpu", 2 if bench.quick else 6
+    device, seconds = "cuda" if torch.cuda.is_available() else "cpu", 2 if bench.quick else 3
     for case in _CASES:
         width, height, stack, batch = case
         sizes = {"width": width, "height": height, "stack": stack}
@@ -30,9 +31,15 @@ def measure(bench: Bench) -> None:
         training = [f"training.batch_size={batch}", f"training.device={device}"]
         profile = overridden(load_profile("bounce"), view + training)
         name = f"learner, {device}, {width} × {height} × {stack}, batch {batch}"
-        ours = bench.once(f"{name}, ours", _in_a_worker, profile, seconds)
         arguments = device, *case, seconds, _convolutions(profile)
-        theirs = bench.once(f"{name}, peer", bench.peers.run, "learner", *arguments)
+        rounds = [
+            (
+                bench.once(f"{name}, ours, round {n}", _in_a_worker, profile, batch, seconds),
+                bench.once(f"{name}, peer, round {n}", bench.peers.run, "learner", *arguments),
+            )
+            for n in bench.seeds
+        ]
+        ours, theirs = map(statistics.median, zip(*rounds, strict=True))
         print(f"{name}: {ours:,} samples a second against {theirs:,}: {ours / theirs:.1f}×")
 
 
@@ -43,11 +50,11 @@ def _convolutions(profile: Profile) -> str:
     )
 
 
-def _in_a_worker(profile: Profile, seconds: float) -> int:
+def _in_a_worker(profile: Profile, batch: int, seconds: float) -> int:
     """As in a training, which sets up its workers' memory."""
     worker = Worker("learner", f"{__name__}:work", profile, seconds)
     worker.pipe.poll(None)
-    rate = int(next(worker.receive()))
+    rate = round(float(next(worker.receive())) * batch)
     worker.join()
     return rate
 
@@ -67,4 +74,4 @@ def work(parent: Parent, profile: Profile, seconds: float) -> None:
     while (elapsed := time.perf_counter() - began) < seconds:
         learner.update()
         updates += 1
-    parent.send(round(updates * profile.training.batch_size / elapsed))
+    parent.send(updates / elapsed)

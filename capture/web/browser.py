@@ -85,8 +85,8 @@ async def _launch(playwright: Playwright) -> Browser:
     advice = "Browser games need Chrome, Edge or Chromium. Install one of them."
     for choice in choices:
         try:
-            options = choice | {"chromium_sandbox": not is_root, "handle_sigint": False}
-            return await _without_address_bars(partial(playwright.chromium.launch, **options))
+            launch = partial(playwright.chromium.launch, **choice, handle_sigint=False)
+            return await _without_address_bars(partial(launch, chromium_sandbox=not is_root))
         except Error as error:
             if "is not found" not in error.message:
                 advice = f"The browser would not start: {error.message[:600]}"

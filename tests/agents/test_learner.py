@@ -85,6 +85,18 @@ def test_lock_step_actors_wait_and_the_samples_keep_their_ratio(use_probe):
     assert report.updates * 64 / (report.steps - 200) == pytest.approx(16, rel=0.1)
 
 
+def test_a_learner_with_a_core_of_its_own_reuses_steps_while_it_waits_up_to_a_limit(use_probe):
+    use_probe(Fountain)
+    profile = probe_profile()
+    plan = make_plan(profile, 1)._replace(cores=2, most_samples_per_step=40)
+    with in_one_process(profile, plan=plan) as (actor, trainer):
+        train(actor, trainer, 600)
+        while trainer.step():
+            pass
+        report = trainer.learner.report()
+    assert report.updates * 64 / (report.steps - 200) == pytest.approx(40, rel=0.05)
+
+
 @pytest.mark.parametrize(
     "height, width", [(1, 1), (200, 1), (4, 4), (32, 40), (37, 103), (5, 256), (256, 256)]
 )
