@@ -20,7 +20,7 @@ def looks(limit: float, first: float = _FIRST_LOOK_S) -> Iterator[float]:
 def judged(play: Callable[[int], list[float]], goal: float, when: str) -> float:
     """The mean of 20 games, or of the first 5 if those are hopeless."""
     scores = play(_GLANCE_GAMES)
-    if statistics.fmean(scores) >= _PROMISING * goal:
+    if statistics.fmean(scores) >= min(_PROMISING * goal, goal):
         scores += play(_GAMES - _GLANCE_GAMES)
     mean = statistics.fmean(scores)
     print(f"    {when}: {mean:.1f} in {len(scores)} games", file=sys.stderr, flush=True)

@@ -10,6 +10,7 @@ import torch
 from agents.algorithms import ALGORITHMS
 from agents.plan import REAL_TIME, Plan, make_plan, with_replay
 from agents.pool.solo import in_one_process, train
+from app.setup.edits import replaced
 from benchmarks.peers.race import looks
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.judge import Judge
@@ -34,7 +35,8 @@ def measure(bench: Bench, game: str) -> None:
 
 def plans(profile: Profile) -> dict[str, Plan]:
     fast = make_plan(profile, actors=1)
-    slow = with_replay(fast._replace(copies_per_actor=1), profile, REAL_TIME)
+    unfitted = replaced(profile, ["training", "samples_per_step"], None)
+    slow = with_replay(fast._replace(copies_per_actor=1), unfitted, REAL_TIME)
     return {"slow window": slow.without_spare_updates(), "fast": fast.without_spare_updates()}
 
 
