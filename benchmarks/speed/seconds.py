@@ -20,21 +20,24 @@ from core.run.metrics import Status
 Result = dict[str, float]
 
 _OUR_LIMIT_S = 600
-_PEERS_MULTIPLE = 10  # of our time, at which a peer is stopped
 
 
 def dino(bench: Bench) -> None:
     page = bench.dino_page()
     script = partial(bench.peers.run, "dino", page, within=("xvfb-run", "--auto-servernum"))
-    _race(bench, "dino", 300, {"the usual script": script})
+    _race(bench, "dino", 300, {"the usual script": script}, multiple=10)
 
 
 def frogger(bench: Bench) -> None:
     peers = {name: partial(bench.peers.run, "frogger", name.lower()) for name in ("DQN", "PPO")}
-    _race(bench, "frogger", 25, dict(peers))
+    _race(bench, "frogger", 25, dict(peers), multiple=5)
 
 
-def _race(bench: Bench, game: str, goal: float, peers: dict[str, Callable[..., Result]]) -> None:
+def _race(
+    bench: Bench, game: str, goal: float, peers: dict[str, Callable[..., Result]], multiple: float
+) -> None:
+    """A peer is stopped at that multiple of our time."""
+
     def median_s(side: str, run: Callable[..., Result], limit_s: float) -> float:
         times: list[float] = []
         for seed in bench.seeds:
@@ -45,7 +48,7 @@ def _race(bench: Bench, game: str, goal: float, peers: dict[str, Callable[..., R
 
     ours_s = median_s("ours", partial(seconds_to_goal, bench.profile(game)), _OUR_LIMIT_S)
     print(f"{game}, to a mean of {goal}: ours {ours_s:.0f} s")
-    limit_s = (2 if bench.quick else _PEERS_MULTIPLE) * min(ours_s, _OUR_LIMIT_S)
+    limit_s = (2 if bench.quick else multiple) * min(ours_s, _OUR_LIMIT_S)
     for name, run in peers.items():
         theirs_s = median_s(name, run, limit_s)
         over, theirs_s = "over " * math.isinf(theirs_s), min(theirs_s, limit_s)
