@@ -18,7 +18,7 @@ from core.steps import row_type
 
 _MB = 1 << 20
 _DEFAULT_REPLAY_MB = 1024
-_SMALLEST_REPLAY_STEPS = 500
+_SMALLEST_REPLAY_STEPS = 200
 ACTOR_MB = 360  # see docs/check.md
 _MOST_ACTORS = 12
 _LOCK_STEP_COPIES = 16

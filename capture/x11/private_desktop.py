@@ -29,7 +29,8 @@ class PrivateDesktop(X11Desktop):
             return None
         game = self._window(max(windows, key=lambda w: w.area.width * w.area.height).id)
         self._left_behind, self._dialogs = {window.id for window in windows}, []
-        game.configure(x=0, y=0, stack_mode=X.Above)
+        # A border would push a game as large as the screen off its edge.
+        game.configure(x=0, y=0, border_width=0, stack_mode=X.Above)
         if size:
             game.configure(width=size[0], height=size[1])
         self._placements.clear()
