@@ -71,7 +71,7 @@ def test_each_copy_has_its_own_display_keys_cookie_and_folders(tmp_path):
 def test_a_game_as_large_as_its_screen_is_seen_to_its_last_corner(tmp_path):
     with closing(terminal(tmp_path / "report").open(Setup(20, (1920, 1080), 0))) as source:
         wait_for(lambda: is_ready(source))
-        [corner] = source.step(HANDS_OFF, [Crop(Rect(1910, 1070, 10, 10))]).pixels
+        [corner], *_ = source.step(HANDS_OFF, [Crop(Rect(1910, 1070, 10, 10))])
     assert corner.shape[:2] == (10, 10)
 
 
