@@ -56,7 +56,8 @@ def main(algorithm: str, seed: str, goal: str, limit_s: str) -> None:
 
     def play(games: int) -> list[float]:
         judge = judges[0] = judges.get(0) or frogger(5, 1000)
-        scores, _ = evaluate_policy(model, judge, games, return_episode_rewards=True)
+        is_greedy = algorithm == "dqn"  # PPO plays better when it draws its moves
+        scores, _ = evaluate_policy(model, judge, games, is_greedy, return_episode_rewards=True)
         assert isinstance(scores, list)
         return scores
 
