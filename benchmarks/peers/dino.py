@@ -41,7 +41,8 @@ class Dino(gymnasium.Env[Any, Any]):
         self.observation_space = gymnasium.spaces.Box(0, 255, (SIDE, SIDE), np.uint8)
         self.action_space = gymnasium.spaces.Discrete(2)
         self.scores: deque[float] = deque([0], maxlen=5)
-        self.is_over = False
+        self.thinking_s: deque[float] = deque(maxlen=200)
+        self.is_over, self.seen_at = False, 0.0
         self._page, self._screen, self._keys = page, mss.MSS(), keyboard.Controller()
 
     def reset(self, **_: Any) -> Any:
@@ -53,6 +54,7 @@ class Dino(gymnasium.Env[Any, Any]):
         return self._view(), {}
 
     def step(self, action: Any) -> Any:
+        self.thinking_s.append(time.monotonic() - self.seen_at)
         if action:
             self._jump()
         self.is_over = self._shows_game_over()
@@ -69,6 +71,7 @@ class Dino(gymnasium.Env[Any, Any]):
         return cv2.cvtColor(np.asarray(self._screen.grab(box)), cv2.COLOR_BGRA2GRAY)
 
     def _view(self) -> Any:
+        self.seen_at = time.monotonic()
         return cv2.resize(255 - self._grey(TRACK), (SIDE, SIDE), interpolation=cv2.INTER_AREA)
 
     def _shows_game_over(self) -> bool:
@@ -92,18 +95,22 @@ def race(dino: Dino, seed: int, goal: float, limit_s: float) -> None:
     )  # fmt: skip
 
     def play(games: int) -> list[float]:
-        scores = []
+        print(f"    its last training games: {list(dino.scores)}", file=sys.stderr)
+        scores, update_s = [], statistics.median(dino.thinking_s)
         for _ in range(games):
             seen, is_over = game.reset()[0], False
             while not is_over:
-                seen, _, is_over, *_ = game.step(model.predict(seen, deterministic=True)[0])
+                action = model.predict(seen, deterministic=True)[0]
+                # It learned its timing with an update before each move.
+                time.sleep(max(dino.seen_at + update_s - time.monotonic(), 0))
+                seen, _, is_over, *_ = game.step(action)
             scores.append(dino.scores[-1])
         game.reset()
         return scores
 
     def can_look() -> bool:
         """Judging takes real minutes, so it waits until the training games show promise."""
-        return dino.is_over and statistics.fmean(dino.scores) >= goal / 2
+        return dino.is_over and statistics.fmean(dino.scores) >= 0.8 * goal
 
     Race(play, goal, limit_s, can_look).run(model, PLANNED_STEPS)
 
